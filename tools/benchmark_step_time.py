@@ -2,7 +2,8 @@
 
     python tools/benchmark_step_time.py --python ENV/bin/python
 
-Each `fit` runs in a fresh process, on the same model and device. Exits 1 if their medians differ by more than 10%.
+The `fit` has a process of its own, and waits before each epoch while the probe measures the same model again, so that
+drift in the machine's speed falls on both. Exits 1 if their means differ by more than 10%.
 """
 
 import argparse
@@ -10,92 +11,114 @@ import json
 import math
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
-from statistics import median
+from statistics import mean
 
-from tfdoctor.measure.request import Request
-from tfdoctor.measure.run import run_probe
+from tfdoctor.collect.memory import read_memory
+from tfdoctor.measure.bench import Bench
+from tfdoctor.measure.memory import MemoryWatch, default_limit
+from tfdoctor.measure.rig import Rig
+from tfdoctor.measure.snippets import snippet
 from tfdoctor.measure.workloads import named
+from tfdoctor.model.measurements import Placement, Size
 from tfdoctor.model.progress import silent
 from tfdoctor.supervise.worker import WORKER_FOLDER
 
 CASES = ("dense:32", "cnn:64", "bert-reduced:8", "resnet50:16")
 IMAGE_SIZE = 32
 MOST_ROWS = 60_000
+FEWEST_STEPS = 4
+SECONDS_TO_MEASURE = 4
 
-# Only the architecture is the probe's. The rest is what anyone would write.
+# Only the architecture is the probe's. An epoch is timed as Keras's progress bar times it.
 PLAIN_FIT = """
 import json, runpy, sys, time
-import numpy as np, tensorflow as tf
-from tensorflow import keras
+import numpy as np
 case = json.loads(sys.argv[1])
-if case["device"] == "cpu":
-    tf.config.set_visible_devices([], "GPU")
+exec(case["setup"])
+import keras
 model = runpy.run_path(case["networks"])[case["network"]](keras, **case["options"])
 model.compile(case["optimizer"], keras.losses.SparseCategoricalCrossentropy(from_logits=True), jit_compile=False)
 shape = (case["steps"] * case["batch"], *(side or case["image"] for side in model.input_shape[1:]))
 x = np.random.randint(1000, size=shape, dtype="i") if case["network"] == "bert" else np.random.rand(*shape).astype("f")
 y = np.random.randint(8, size=len(x))
-model.fit(x[: 2 * case["batch"]], y[: 2 * case["batch"]], batch_size=case["batch"], verbose=0)
-started = time.perf_counter()
-model.fit(x, y, batch_size=case["batch"], epochs=case["epochs"], verbose=0)
-print(1000 * (time.perf_counter() - started) / case["steps"] / case["epochs"])
+
+class Turns(keras.callbacks.Callback):
+    def on_epoch_begin(self, epoch, logs=None):
+        input()
+        self.started = time.perf_counter()
+    def on_epoch_end(self, epoch, logs=None):
+        print(1000 * (time.perf_counter() - self.started) / case["steps"], flush=True)
+
+model.fit(x, y, batch_size=case["batch"], epochs=case["epochs"], verbose=0, callbacks=[Turns()])
 """
 
 
-def plain_fit(python, workload, measurement, seconds):
-    wanted = math.ceil(1000 * seconds / measurement.step_ms)
-    steps = min(wanted, MOST_ROWS // measurement.batch_size)
+def plain_fit(options, workload, like):
+    """Yields the mean step of each epoch but the first, which traces. `like` is a measurement, for its settings."""
+    steps = max(math.ceil(1000 * options.seconds / options.epochs / like.step_ms), FEWEST_STEPS)
     case = {
+        "setup": snippet(Placement(workload.name, like.device), options.backend),
         "networks": str(Path(WORKER_FOLDER, "networks.py")),
         "network": workload.network,
         "options": workload.options,
         "optimizer": workload.optimizer,
-        "device": measurement.device,
-        "batch": measurement.batch_size,
-        "image": measurement.image_size,
-        "steps": steps,
-        "epochs": round(wanted / steps),
+        "batch": like.batch_size,
+        "image": like.image_size,
+        "steps": min(steps, MOST_ROWS // like.batch_size),
+        "epochs": 1 + options.epochs,
     }
-    done = subprocess.run([python, "-c", PLAIN_FIT, json.dumps(case)], capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return float(done.stdout.split()[-1])
+    command, pipes = (
+        [options.python, "-c", PLAIN_FIT, json.dumps(case)],
+        dict.fromkeys(("stdin", "stdout"), subprocess.PIPE),
+    )
+    with tempfile.TemporaryFile("w+") as log, subprocess.Popen(command, **pipes, stderr=log, text=True) as fit:
+        for epoch in range(case["epochs"]):
+            print(file=fit.stdin, flush=True)
+            if not (line := fit.stdout.readline()):
+                log.seek(0)
+                sys.exit(log.read())
+            if epoch:
+                yield float(line)
 
 
-def alternate(options, workload, batch):
-    """For each device, the probe's step times and the fit's. They take turns, because a machine's speed drifts."""
-    times = {}
-    request = Request(workloads=(workload,), batches=(batch,), image_size=IMAGE_SIZE)
-    for _ in range(options.rounds):
-        results = run_probe(options.python, request, silent)
-        if not results.measurements:
-            sys.exit(f"{workload.name} was not measured: {results.cannot_start or results.unmet}")
-        for measurement in results.measurements:
-            probed, fitted = times.setdefault(measurement.device, ([], []))
-            probed.append(measurement.step_ms)
-            fitted.append(plain_fit(options.python, workload, measurement, options.seconds))
-    return times
+def alternate(options, bench, device, size):
+    """Pairs of the probe's step time and the fit's."""
+
+    def probed():
+        bench.measure(size, [device], SECONDS_TO_MEASURE)
+        return bench.measured.pop((device, size))
+
+    bench.load(device)
+    return [(probed().step_ms, fitted) for fitted in plain_fit(options, bench.workload, probed())]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--python", required=True, help="an interpreter with TensorFlow")
+    parser.add_argument("--python", required=True, help="an interpreter with TensorFlow, or with PyTorch and Keras")
+    parser.add_argument("--backend", default="tensorflow", choices=["tensorflow", "torch"])
+    parser.add_argument("--device", action="append", choices=["cpu", "gpu"], help="default: all that there are")
     parser.add_argument("--case", action="append", metavar="WORKLOAD:BATCH", help=f"default: {' '.join(CASES)}")
-    parser.add_argument("--seconds", type=float, default=20, help="how long each plain fit lasts")
-    parser.add_argument("--rounds", type=int, default=3, help="how often the probe and the fit take turns")
+    parser.add_argument("--seconds", type=float, default=30, help="how long each plain fit trains")
+    parser.add_argument("--epochs", type=int, default=15, help="how often the probe and the fit take turns")
     options = parser.parse_args()
 
     worst = 0.0
-    print("workload       batch  device  probe ms    fit ms  ratio  fit ms, least to most")
-    for name, batch in (case.split(":") for case in options.case or CASES):
-        for device, (probed, fitted) in alternate(options, named(name), int(batch)).items():
-            ratio = median(probed) / median(fitted)
-            worst = max(worst, abs(ratio - 1))
-            figures = (
-                f"{median(probed):9.2f} {median(fitted):9.2f} {ratio:6.2f}  {min(fitted):.2f} to {max(fitted):.2f}"
-            )
-            print(f"{name:14} {batch:>5}  {device:6} {figures}", flush=True)
+    print("workload       batch  device  probe ms    fit ms  ratio  the fit's epochs, ms")
+    with Rig(options.python, options.backend, 600, MemoryWatch(default_limit(read_memory()))) as rig:
+        devices = options.device or (["cpu", "gpu"] if rig.start("gpu")["gpu"] else ["cpu"])
+        for name, batch in (case.split(":") for case in options.case or CASES):
+            workload = named(name)
+            size = Size(int(batch), workload.image_size and IMAGE_SIZE)
+            for device in devices:
+                probed, fitted = zip(*alternate(options, Bench(rig, workload, silent), device, size))
+                ratio = mean(probed) / mean(fitted)
+                worst = max(worst, abs(ratio - 1))
+                figures = (
+                    f"{mean(probed):9.2f} {mean(fitted):9.2f} {ratio:6.2f}  {min(fitted):.2f} to {max(fitted):.2f}"
+                )
+                print(f"{name:14} {batch:>5}  {device:6} {figures}", flush=True)
     print(f"The largest difference is {worst:.0%}.")
     sys.exit(worst > 0.1)
 
