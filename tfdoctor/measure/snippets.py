@@ -1,5 +1,6 @@
 """The lines that apply a piece of advice. They set up what the workers had, so what is pasted is what was measured."""
 
+import sys
 from collections.abc import Sequence
 
 from tfdoctor.knowledge.workarounds import Workaround
@@ -7,13 +8,14 @@ from tfdoctor.model.measurements import Backend, Placement
 
 _HIDE_GPU = 'tf.config.set_visible_devices([], "GPU")  # before any other TensorFlow call'
 _TORCH = 'import os\nos.environ["KERAS_BACKEND"] = "torch"  # before importing Keras'
+_KEEP_MEMORY = "bytes(33_000_000)  # once it has freed a large block, glibc keeps memory between steps"
 _TORCH_CPU = 'os.environ["KERAS_TORCH_DEVICE"] = "cpu"'
 
 
 def snippet(placement: Placement, backend: Backend, under: Sequence[Workaround] = ()) -> str:
     """`under` are the workarounds that the GPU needs."""
     if backend == "torch":
-        opening, use_cpu = [_TORCH], _TORCH_CPU
+        opening, use_cpu = [_TORCH, *[_KEEP_MEMORY] * (sys.platform == "linux")], _TORCH_CPU
     elif placement.advice == "cpu":
         opening, use_cpu = ["import tensorflow as tf"], _HIDE_GPU
     else:

@@ -17,6 +17,9 @@ _MPS_FALLBACK = re.compile(r"operator 'aten::(\w+).*fall back")
 
 
 def start(device: str) -> dict[str, Any]:
+    # glibc hands memory back after every step, until it has seen a large block freed. Without this, a size would be
+    # timed up to 1.7 times faster after a larger one than before it. The lines to paste do the same.
+    bytes(33_000_000)
     where, gpu = "cpu", None
     if device == "gpu" and torch.backends.mps.is_available():
         where, gpu = "mps", "MPS"
