@@ -26,7 +26,7 @@ CLEAR = 1.2
 
 
 def sweep(rig, workload, rounds):
-    """Yields every size that fits in memory, with its line and each device's samples."""
+    """Yields every size that fits in memory, with each device's samples."""
     bench, seen = Bench(rig, workload, silent), set()
     for device in DEVICES:
         bench.load(device)
@@ -40,15 +40,14 @@ def sweep(rig, workload, rounds):
                 bench.warm_up(device, size)
             for _ in range(rounds):
                 sampler.round()
-            yield line, size, sampler.samples["cpu"], sampler.samples["gpu"]
+            yield size, sampler.samples["cpu"], sampler.samples["gpu"]
 
 
-def advised(placement, line, size):
-    """The device that a reader of the advice would use, also at sizes that the probe did not measure."""
+def advised(placement, size):
+    """The device that the lines to paste choose, also at sizes that the probe did not measure."""
     if placement.advice != "depends":
         return placement.advice
-    wins = [each.size.load for each in placement.comparisons if each.faster == "gpu" and each.size in line.sizes]
-    return "gpu" if wins and size.load >= min(wins) else "cpu"
+    return "gpu" if size.load >= placement.gpu_from else "cpu"
 
 
 def main():
@@ -72,10 +71,10 @@ def main():
     started, clear, wrong = time.monotonic(), 0, 0
     with Rig(options.python, options.backend, 600, MemoryWatch(results.run.memory_limit_bytes)) as rig:
         for workload, placement in zip(request.workloads, results.placement):
-            for line, size, cpu, gpu in sweep(rig, workload, options.rounds):
+            for size, cpu, gpu in sweep(rig, workload, options.rounds):
                 speedup = median(cpu) / median(gpu)
                 winner = "gpu" if speedup > CLEAR else "cpu" if speedup < 1 / CLEAR else None
-                mistaken = winner not in (None, advised(placement, line, size))
+                mistaken = winner not in (None, advised(placement, size))
                 clear, wrong = clear + bool(winner), wrong + mistaken
                 ranges = "  ".join(f"{min(ms):8.1f} to {max(ms):8.1f} ms" for ms in (cpu, gpu))
                 verdict = f"GPU {speedup:6.2f}×{'  DISAGREES' * mistaken}"

@@ -6,9 +6,11 @@ h200-vs-xeon.jsonl holds every train_on_batch time, the first included, that we 
 
 import json
 import math
+import os
 import random
 from pathlib import Path
 from statistics import median
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -19,6 +21,7 @@ from tfdoctor.measure.placement import advise, comparisons, suspects
 from tfdoctor.measure.request import Request, affordable, search_seconds
 from tfdoctor.measure.sampling import FIRST_LOOK, MOST_ROUNDS, Sampler
 from tfdoctor.measure.search import Line, lines, next_size, undecided
+from tfdoctor.measure.snippets import snippet
 from tfdoctor.measure.statistics import faster, spread, steady
 from tfdoctor.measure.workloads import WORKLOADS
 from tfdoctor.model.measurements import Crossover, GpuCheck, Measurement, Size
@@ -206,6 +209,52 @@ def test_level_reversed_and_noisy_curves():
     assert advise(DENSE, reversed_twice, RIGHT).advice == "inconclusive"
     noisy = advise(DENSE, [point("cpu", 8, [5, 10, 20]), point("gpu", 8, [4, 8, 30])], RIGHT)
     assert (noisy.advice, undecided(noisy)) == ("inconclusive", [Size(8)])
+
+
+@pytest.mark.parametrize(
+    ("speedups", "gpu_from"),
+    [
+        ({16: 0.5, 64: 2.0}, 32),
+        ({16: 0.5, 32: 0.8, 64: 1.5}, 41),
+        ({8: 0.7, 32: 0.9, 128: 1.1, 256: 1.5}, 66),
+        ({8: 1.02, 32: 0.9, 64: 0.99, 128: 2.0}, 65),
+        ({8: 1.02, 32: 1.1, 64: 2.0}, 8),
+    ],
+)
+def test_the_lines_switch_where_the_curves_cross_and_not_where_the_lead_is_proven(speedups, gpu_from):
+    assert advise(DENSE, curve(speedups), RIGHT).gpu_from == gpu_from
+
+
+def chosen_by(code, **yours):
+    """Runs the lines for PyTorch with the reader's own sizes."""
+    lines = [line for line in code.splitlines() if not line.endswith("# yours")]
+    with mock.patch.dict(os.environ, KERAS_TORCH_DEVICE="gpu"):
+        exec("\n".join(lines), yours)
+        return os.environ["KERAS_TORCH_DEVICE"]
+
+
+def test_the_lines_for_a_cnn_weigh_its_image_size_with_its_batch_size():
+    measurements = curve({4: 0.5, 16: 0.7, 64: 1.5}, 32) + curve({16: 1.6}, 64) + curve({16: 4.0}, 128)
+    code = snippet(advise(DENSE, measurements, RIGHT), "torch")
+    chosen = {
+        (batch, side): chosen_by(code, batch_size=batch, image_size=side)
+        for batch, side in [(4, 32), (16, 32), (64, 32), (16, 64), (16, 224)]
+    }
+    assert [size for size, device in chosen.items() if device == "cpu"] == [(4, 32), (16, 32)]
+
+
+def test_a_cpu_that_seems_well_ahead_at_a_small_size_is_not_passed_over():
+    noisy = [point("cpu", 8, [30, 60, 110]), point("gpu", 8, [70, 100, 140])]
+    placement = advise(DENSE, noisy + curve({32: 1.5, 128: 3}), RIGHT)
+    assert placement.comparisons[0].faster == "inconclusive"
+    assert (placement.advice, placement.crossover) == ("depends", Crossover("batch_size", 8, 32))
+
+
+def test_a_disturbed_point_moves_neither_the_bracket_nor_the_lines():
+    disturbed = [point("cpu", 16, [500, 501, 502]), point("gpu", 16, [100, 101, 102])]
+    clean = curve({8: 0.4, 32: 0.5, 128: 2.0})
+    placement = advise(DENSE, clean + disturbed, RIGHT)
+    assert (placement.crossover, placement.gpu_from) == (Crossover("batch_size", 32, 128), 64)
 
 
 def test_plain_probe_picks_what_fits_its_time():

@@ -1,9 +1,11 @@
 """From measurements to advice. Pure."""
 
+import math
 from collections.abc import Sequence
+from statistics import mean
 from typing import Optional
 
-from tfdoctor.measure.statistics import disturbed, faster
+from tfdoctor.measure.statistics import MARGIN, disturbed, faster
 from tfdoctor.measure.workloads import Workload
 from tfdoctor.model.measurements import (
     Advice,
@@ -64,7 +66,8 @@ def comparisons(measurements: Sequence[Measurement], doubted: Sequence[Size] = (
 
 def advise(workload: Workload, measurements: Sequence[Measurement], check: Optional[GpuCheck]) -> Placement:
     """`measurements` are the workload's own, in the default mode. `check` is None when there is no GPU."""
-    compared = tuple(comparisons(measurements, suspects(workload, measurements)))
+    doubted = suspects(workload, measurements)
+    compared = tuple(comparisons(measurements, doubted))
     crossover = None
     advice: Advice
     if check is None:
@@ -76,18 +79,22 @@ def advise(workload: Workload, measurements: Sequence[Measurement], check: Optio
     elif not compared:
         advice, reason = "inconclusive", "No size was measured on both devices."
     else:
-        advice, crossover, reason = _by_speed(workload, compared)
-    return Placement(workload.name, advice, reason, crossover, compared, check, title=workload.title)
+        advice, crossover, reason = _by_speed(workload, compared, doubted)
+    gpu_from = crossover and _crossing([each for each in compared if each.size not in doubted])
+    return Placement(workload.name, advice, reason, crossover, compared, check, title=workload.title, gpu_from=gpu_from)
 
 
-def _by_speed(workload: Workload, compared: Sequence[Comparison]) -> tuple[Advice, Optional[Crossover], str]:
+def _by_speed(
+    workload: Workload, compared: Sequence[Comparison], doubted: Sequence[Size]
+) -> tuple[Advice, Optional[Crossover], str]:
     by_size = {comparison.size: comparison for comparison in compared}
     along = [(axis, [by_size[size] for size in sizes]) for axis, sizes in curves(list(by_size))]
     alone = [each for each in compared if not any(each in curve for _, curve in along)]
     sentences = [_describe(workload, axis, curve) for axis, curve in along]
     sentences += [_describe(workload, "batch_size", [each]) for each in alone]
     verdicts = [comparison.faster for comparison in compared]
-    crossovers = [found for axis, curve in along if (found := _crossover(axis, curve))]
+    believed = [(axis, [each for each in curve if each.size not in doubted]) for axis, curve in along]
+    crossovers = [found for axis, curve in believed if (found := _crossover(axis, curve))]
     if "gpu" in verdicts:
         if any(_lost_leads(curve, ["cpu"]) for _, curve in along) or ("cpu" in verdicts and not crossovers):
             return "inconclusive", None, " ".join([*sentences, "No one size divides the two."])
@@ -100,9 +107,26 @@ def _by_speed(workload: Workload, compared: Sequence[Comparison]) -> tuple[Advic
 
 
 def _crossover(axis: Axis, curve: Sequence[Comparison]) -> Optional[Crossover]:
+    """A size at which the CPU seems well ahead bounds it too, proven or not: `gpu` would be a guess there."""
     first_win = next((index for index, each in enumerate(curve) if each.faster == "gpu"), 0)
-    below = [each for each in curve[:first_win] if each.faster != "inconclusive"]
+    below = [each for each in curve[:first_win] if each.faster != "inconclusive" or each.gpu_speedup * MARGIN < 1]
     return Crossover(axis, getattr(below[-1], axis), getattr(curve[first_win], axis)) if below else None
+
+
+def _crossing(compared: Sequence[Comparison]) -> int:
+    """The load from which to use the GPU so as to lose the least time at the sizes that were measured.
+
+    A winner needs proof, but some device has to be used, and there the better guess costs less than the CPU by default.
+    """
+    top = max(each.size.load for each in compared if each.faster == "gpu")
+    loads = sorted({each.size.load for each in compared if each.size.load <= top})
+    leads = [mean(math.log(each.gpu_speedup) for each in compared if each.size.load == load) for load in loads]
+    first = max(range(len(loads)), key=lambda index: sum(leads[index:]))
+    if first == 0 or leads[first] <= 0:
+        return loads[first]
+    low, high = loads[first - 1 : first + 1]
+    between = low * (high / low) ** (leads[first - 1] / (leads[first - 1] - leads[first]))
+    return min(max(int(float(f"{between:.2g}")), low + 1), high)
 
 
 def _span(workload: Workload, axis: Axis, low: int, high: int) -> str:

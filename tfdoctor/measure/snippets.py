@@ -25,9 +25,16 @@ def snippet(placement: Placement, backend: Backend, under: Sequence[Workaround] 
         use_cpu = _HIDE_GPU
     if placement.advice == "cpu":
         return "\n".join([*opening, use_cpu])
-    if placement.advice == "depends" and (crossover := placement.crossover):
-        axis, high = crossover.axis, crossover.high
-        return "\n".join([*opening, f"{axis} = {high}  # yours", f"if {axis} < {high}:", f"    {use_cpu}"])
+    if placement.gpu_from:
+        return "\n".join([*opening, *_condition(placement), f"    {use_cpu}"])
     if placement.advice == "gpu" and backend == "tensorflow":
         return "\n".join([*opening, 'assert tf.config.list_logical_devices("GPU")  # Keras then uses it by itself'])
     return "\n".join(opening) if placement.advice == "gpu" or under else ""
+
+
+def _condition(placement: Placement) -> list[str]:
+    batch, side = next(each.size for each in placement.comparisons if each.faster == "gpu")
+    yours, load = [f"batch_size = {batch}  # yours"], "batch_size"
+    if side:
+        yours, load = [f"batch_size, image_size = {batch}, {side}  # yours"], "batch_size * image_size**2"
+    return [*yours, f"if {load} < {placement.gpu_from:_}:  # where the two speeds are estimated to cross"]

@@ -127,6 +127,8 @@ class Placement(Frozen, frozen=True):
     """The largest that ran within the memory limit."""
     notes: tuple[str, ...] = ()
     """What ended the sweep early, and what else qualifies the advice."""
+    gpu_from: Optional[int] = None
+    """With `depends`: the batch size, times the pixels of an image if there is one, from which `code` uses the GPU."""
 
 
 class Reference(Frozen, frozen=True):
