@@ -108,22 +108,52 @@ def test_a_first_step_650_times_too_slow_decides_nothing():
         assert faster(row["step_ms"], row["step_ms"][1:]) in ("either", "inconclusive")
 
 
+@pytest.mark.parametrize("deadline", [0, math.inf], ids=["hurried", "patient"])
 @pytest.mark.parametrize("noise", [0.02, 0.1, 0.3])
-def test_equal_devices_get_a_winner_in_at_most_one_run_in_twenty(noise):
+def test_equal_devices_get_a_winner_in_at_most_one_run_in_twenty(noise, deadline):
     """A run has ten sizes. Each process has a bias of its own, and one sample in twenty is a stall."""
     rng, winners = random.Random(1), 0
-    for _ in range(200):
-        verdicts = []
-        for _ in range(10):
-            bias = {device: rng.lognormvariate(0, 0.02) for device in ("cpu", "gpu")}
+    for _ in range(300):
+        bias, measurements = {device: rng.lognormvariate(0, 0.02) for device in ("cpu", "gpu")}, []
+        for batch in range(1, 11):
             samples, _ = sampled(
                 lambda device, bias=bias: (
                     10 * bias[device] * rng.lognormvariate(0, noise) * (1 + 3 * (rng.random() < 0.05))
-                )
+                ),
+                deadline=deadline,
             )
-            verdicts.append(faster(samples["cpu"], samples["gpu"]))
-        winners += bool({"cpu", "gpu"} & set(verdicts))
-    assert winners <= 10
+            measurements += [point(device, batch, samples[device]) for device in samples]
+        verdicts = {each.faster for each in comparisons(measurements)} | {advise(DENSE, measurements, RIGHT).advice}
+        winners += bool({"cpu", "gpu", "depends"} & verdicts)
+    assert winners <= 15
+
+
+def test_three_noisy_samples_decide_a_wide_difference_and_no_narrow_one():
+    assert faster([100, 130, 90], [220, 300, 240]) == "cpu"
+    assert faster([100, 130, 90], [180, 300, 240]) == "inconclusive"
+    assert faster([100, 130], [220, 300]) == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("speedups", "advice"),
+    [
+        ([0.75, 0.75, 0.8, 0.7, 0.8], "cpu"),
+        ([1.3, 1.35, 1.4, 1.3, 1.25], "gpu"),
+        ([0.92, 1.08, 0.92, 1.08, 1.08], "either"),
+        ([0.7, 0.7, 0.7, 0.7, 1.1], "inconclusive"),
+        ([0.75, 0.9, 1.0, 1.1, 1.35], "inconclusive"),
+    ],
+)
+def test_sizes_that_decide_nothing_alone_decide_together_if_they_lean_one_way(speedups, advice):
+    measurements = [
+        point(device, 8 << index, [ms * wobble for wobble in (0.85, 1, 1.02, 1.2)])
+        for index, speedup in enumerate(speedups)
+        for device, ms in (("cpu", 100 * speedup), ("gpu", 100))
+    ]
+    placement = advise(DENSE, measurements, RIGHT)
+    assert not {each.faster for each in placement.comparisons} & {"cpu", "gpu"}
+    assert placement.advice == advice
+    assert ("Over all these sizes together" in placement.reason) == (advice != "inconclusive")
 
 
 def test_a_difference_of_a_third_is_found_through_ordinary_noise():
@@ -207,6 +237,8 @@ def test_level_reversed_and_noisy_curves():
     assert (level_then_ahead.advice, level_then_ahead.crossover) == ("depends", Crossover("batch_size", 8, 32))
     reversed_twice = [replace(m, discarded_ms=(1.0,)) for m in curve({8: 2, 32: 0.5})]
     assert advise(DENSE, reversed_twice, RIGHT).advice == "inconclusive"
+    unsure = [point("cpu", 128, [100, 150, 220]), point("gpu", 128, [60, 100, 140])]
+    assert advise(DENSE, curve({8: 1.0, 32: 1.05}) + unsure, RIGHT).advice == "inconclusive"
     noisy = advise(DENSE, [point("cpu", 8, [5, 10, 20]), point("gpu", 8, [4, 8, 30])], RIGHT)
     assert (noisy.advice, undecided(noisy)) == ("inconclusive", [Size(8)])
 

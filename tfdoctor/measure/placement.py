@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import mean
 from typing import Optional
 
-from tfdoctor.measure.statistics import MARGIN, disturbed, faster
+from tfdoctor.measure.statistics import LEVEL, MARGIN, disturbed, faster, faster_overall
 from tfdoctor.measure.workloads import Workload
 from tfdoctor.model.measurements import (
     Advice,
@@ -80,7 +80,9 @@ def advise(workload: Workload, measurements: Sequence[Measurement], check: Optio
         advice, reason = "inconclusive", "No size was measured on both devices."
     else:
         advice, crossover, reason = _by_speed(workload, compared, doubted)
-    gpu_from = crossover and _crossing([each for each in compared if each.size not in doubted])
+        if advice == "inconclusive" and not doubted and all(each.faster not in ("cpu", "gpu") for each in compared):
+            advice, reason = _together(measurements, compared, reason)
+    gpu_from = _crossing([each for each in compared if each.size not in doubted]) if crossover else None
     return Placement(workload.name, advice, reason, crossover, compared, check, title=workload.title, gpu_from=gpu_from)
 
 
@@ -103,7 +105,22 @@ def _by_speed(
         return "gpu", None, " ".join(sentences)
     if "cpu" in verdicts:
         return "cpu", None, " ".join(sentences)
-    return ("either" if 2 * verdicts.count("either") >= len(verdicts) else "inconclusive"), None, " ".join(sentences)
+    level = 2 * verdicts.count("either") >= len(verdicts) and all(each.factor < LEVEL for each in compared)
+    return ("either" if level else "inconclusive"), None, " ".join(sentences)
+
+
+def _together(measurements: Sequence[Measurement], compared: Sequence[Comparison], reason: str) -> tuple[Advice, str]:
+    samples = {(m.device, m.size): m.samples_ms for m in measurements}
+    verdict = faster_overall([(samples["cpu", each.size], samples["gpu", each.size]) for each in compared])
+    if verdict == "inconclusive":
+        return verdict, reason
+    return verdict, f"{reason} Over all these sizes together, {_phrase(verdict, compared)}."
+
+
+def _phrase(verdict: Faster, compared: Sequence[Comparison]) -> str:
+    factors = [each.factor for each in compared]
+    by = " to ".join(dict.fromkeys(f"{factor:.1f}" for factor in (min(factors), max(factors))))
+    return _PHRASES[verdict].format(f"{by}×")
 
 
 def _crossover(axis: Axis, curve: Sequence[Comparison]) -> Optional[Crossover]:
@@ -147,10 +164,8 @@ def _describe(workload: Workload, axis: Axis, curve: Sequence[Comparison]) -> st
         runs[-1].append(comparison)
     clauses = []
     for run in runs:
-        factors = [each.factor for each in run]
-        by = " to ".join(dict.fromkeys(f"{factor:.1f}" for factor in (min(factors), max(factors)))) + "×"
         where = _span(workload, axis, getattr(run[0], axis), getattr(run[-1], axis))
-        clauses.append(f"{_PHRASES[run[0].faster].format(by)} at {where}")
+        clauses.append(f"{_phrase(run[0].faster, run)} at {where}")
     text = "; ".join(clauses)
     if first_image := curve[0].image_size:
         text = f"at {first_image} px, {text}" if axis == "batch_size" else f"at batch {curve[0].batch_size}, {text}"

@@ -17,6 +17,8 @@ LEVEL = 1.25
 """Devices are called level only when a difference of this much is unlikely."""
 _PROCESS_BIAS = 0.05
 """Two processes on one device can differ by this much, however many samples are taken."""
+_GULF = 1.6
+"""A few noisy samples give a wide interval, but still decide if each device's are all this far from the other's."""
 _STEADY = 0.03
 _LEAST_NOISE = 0.015
 
@@ -56,6 +58,8 @@ def steady(samples: Sequence[float]) -> bool:
 def faster(cpu: Sequence[float], gpu: Sequence[float]) -> Faster:
     if min(len(cpu), len(gpu)) < 2:
         return "inconclusive"
+    if min(len(cpu), len(gpu)) >= 3 and max(min(cpu) / max(gpu), min(gpu) / max(cpu)) >= _GULF:
+        return "gpu" if cpu[0] > gpu[0] else "cpu"
     on_cpu, on_gpu = _estimate(cpu), _estimate(gpu)
     lead, error = abs(on_cpu.mean - on_gpu.mean), math.hypot(on_cpu.error, on_gpu.error)
     freedom = 2 * min(on_cpu.freedom, on_gpu.freedom)
@@ -68,6 +72,21 @@ def faster(cpu: Sequence[float], gpu: Sequence[float]) -> Faster:
     ):
         return "gpu" if ratio > 1 else "cpu"
     return "either" if freedom >= 4 and lead + 2 * error < math.log(LEVEL) else "inconclusive"
+
+
+def faster_overall(sizes: Sequence[tuple[Sequence[float], Sequence[float]]]) -> Faster:
+    """For the CPU's and the GPU's samples at several sizes, each too few to decide. The sizes must all lean one way."""
+    ratios = [median(cpu) / median(gpu) for cpu, gpu in sizes]
+    on_cpu: list[float] = []
+    on_gpu: list[float] = []
+    for cpu, gpu in sizes:
+        middle = math.sqrt(median(cpu) * median(gpu))
+        on_cpu += [sample / middle for sample in cpu]
+        on_gpu += [sample / middle for sample in gpu]
+    verdict = faster(on_cpu, on_gpu)
+    least, most = min(ratios), max(ratios)
+    holds = {"cpu": most < 1, "gpu": least > 1, "either": least > 1 / LEVEL and most < LEVEL}
+    return verdict if holds.get(verdict) else "inconclusive"
 
 
 def disturbed(curve: Sequence[Measurement], power: int = 1) -> Iterator[Measurement]:
