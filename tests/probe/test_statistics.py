@@ -282,6 +282,45 @@ def test_a_cpu_that_seems_well_ahead_at_a_small_size_is_not_passed_over():
     assert (placement.advice, placement.crossover) == ("depends", Crossover("batch_size", 8, 32))
 
 
+def test_a_gpu_that_seems_well_ahead_at_the_largest_sizes_is_not_hidden_there():
+    noisy = [point("cpu", 512, [90, 120, 160]), point("gpu", 512, [70, 100, 140])]
+    placement = advise(DENSE, curve({8: 0.6, 32: 0.7, 128: 0.9}) + noisy, RIGHT)
+    assert placement.reason.startswith("The GPU likely wins from batch 128 to 512 upward.")
+    assert [chosen_by(snippet(placement, "torch"), batch_size=batch) for batch in (128, 512)] == ["cpu", "gpu"]
+    assert advise(DENSE, curve({8: 0.6, 32: 0.7, 512: 1.05}), RIGHT).advice == "cpu"
+
+
+def test_only_sizes_that_their_neighbours_do_not_settle_are_sampled_further():
+    def noisy(batch, speedup):
+        return [point("cpu", batch, [speedup * ms for ms in (70, 100, 140)]), point("gpu", batch, [70, 100, 140])]
+
+    below = noisy(8, 0.9) + curve({16: 0.8})
+    assert undecided(advise(DENSE, below + noisy(32, 0.8), RIGHT)) == [Size(32)]
+    assert undecided(advise(DENSE, below + noisy(32, 1.0) + curve({64: 1.3}) + noisy(128, 1.4), RIGHT)) == [Size(32)]
+    assert undecided(advise(DENSE, noisy(8, 1.15) + curve({16: 0.8}), RIGHT)) == [Size(8)]
+
+
+def test_level_never_covers_a_difference_of_a_fifth():
+    rng = random.Random(4)
+    runs = [
+        sampled(lambda device: {"cpu": 12.2, "gpu": 10}[device] * rng.lognormvariate(0, 0.05))[0] for _ in range(200)
+    ]
+    assert sum(faster(samples["cpu"], samples["gpu"]) == "either" for samples in runs) <= 10
+
+
+@given(st.dictionaries(st.tuples(st.sampled_from([2, 16, 64]), st.sampled_from([32, 64])), st.tuples(TIMES, TIMES)))
+def test_any_timings_give_lines_that_run_and_follow_the_advice(timings):
+    measurements = [
+        point(device, batch, samples, side)
+        for (batch, side), both in timings.items()
+        for device, samples in zip(("cpu", "gpu"), both)
+    ]
+    placement = advise(DENSE, measurements, RIGHT)
+    assert (placement.advice == "depends") == bool(placement.crossover) == bool(placement.gpu_from)
+    chosen = chosen_by(snippet(placement, "torch"), batch_size=64, image_size=64)
+    assert (chosen == "cpu") == (placement.advice == "cpu")
+
+
 def test_a_disturbed_point_moves_neither_the_bracket_nor_the_lines():
     disturbed = [point("cpu", 16, [500, 501, 502]), point("gpu", 16, [100, 101, 102])]
     clean = curve({8: 0.4, 32: 0.5, 128: 2.0})

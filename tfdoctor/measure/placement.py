@@ -1,11 +1,10 @@
 """From measurements to advice. Pure."""
 
-import math
 from collections.abc import Sequence
-from statistics import mean
 from typing import Optional
 
-from tfdoctor.measure.statistics import LEVEL, MARGIN, disturbed, faster, faster_overall
+from tfdoctor.measure.crossover import bracket, switch_load
+from tfdoctor.measure.statistics import LEVEL, disturbed, faster, faster_overall
 from tfdoctor.measure.workloads import Workload
 from tfdoctor.model.measurements import (
     Advice,
@@ -58,7 +57,7 @@ def comparisons(measurements: Sequence[Measurement], doubted: Sequence[Size] = (
             gpu.batch_size,
             gpu.image_size,
             "inconclusive" if gpu.size in doubted else faster(cpu.samples_ms, gpu.samples_ms),
-            round(cpu.step_ms / gpu.step_ms, 4),
+            float(f"{cpu.step_ms / gpu.step_ms:.5g}"),
         )
         for cpu, gpu in sorted(pairs, key=lambda pair: (pair[0].image_size or 0, pair[0].batch_size))
     ]
@@ -82,7 +81,7 @@ def advise(workload: Workload, measurements: Sequence[Measurement], check: Optio
         advice, crossover, reason = _by_speed(workload, compared, doubted)
         if advice == "inconclusive" and not doubted and all(each.faster not in ("cpu", "gpu") for each in compared):
             advice, reason = _together(measurements, compared, reason)
-    gpu_from = _crossing([each for each in compared if each.size not in doubted]) if crossover else None
+    gpu_from = switch_load([each for each in compared if each.size not in doubted]) if crossover else None
     return Placement(workload.name, advice, reason, crossover, compared, check, title=workload.title, gpu_from=gpu_from)
 
 
@@ -96,12 +95,14 @@ def _by_speed(
     sentences += [_describe(workload, "batch_size", [each]) for each in alone]
     verdicts = [comparison.faster for comparison in compared]
     believed = [(axis, [each for each in curve if each.size not in doubted]) for axis, curve in along]
-    crossovers = [found for axis, curve in believed if (found := _crossover(axis, curve))]
+    crossovers = [found for axis, curve in believed if (found := bracket(axis, curve))]
+    if any(_lost_leads(curve, ["cpu"]) for _, curve in along) or ({"cpu", "gpu"} <= {*verdicts} and not crossovers):
+        return "inconclusive", None, " ".join([*sentences, "No one size divides the two."])
+    if crossovers:  # also where they are only level below it: in another process the CPU may well win there
+        first, wins = crossovers[0], "wins" if "gpu" in verdicts else "likely wins"
+        where = _span(workload, first.axis, first.low, first.high)
+        return "depends", first, " ".join([f"The GPU {wins} from {where} upward.", *sentences])
     if "gpu" in verdicts:
-        if any(_lost_leads(curve, ["cpu"]) for _, curve in along) or ("cpu" in verdicts and not crossovers):
-            return "inconclusive", None, " ".join([*sentences, "No one size divides the two."])
-        if crossovers:  # also where they are only level below it: in another process the CPU may well win there
-            return "depends", crossovers[0], " ".join([_bracket(workload, crossovers[0]), *sentences])
         return "gpu", None, " ".join(sentences)
     if "cpu" in verdicts:
         return "cpu", None, " ".join(sentences)
@@ -123,36 +124,9 @@ def _phrase(verdict: Faster, compared: Sequence[Comparison]) -> str:
     return _PHRASES[verdict].format(f"{by}×")
 
 
-def _crossover(axis: Axis, curve: Sequence[Comparison]) -> Optional[Crossover]:
-    """A size at which the CPU seems well ahead bounds it too, proven or not: `gpu` would be a guess there."""
-    first_win = next((index for index, each in enumerate(curve) if each.faster == "gpu"), 0)
-    below = [each for each in curve[:first_win] if each.faster != "inconclusive" or each.gpu_speedup * MARGIN < 1]
-    return Crossover(axis, getattr(below[-1], axis), getattr(curve[first_win], axis)) if below else None
-
-
-def _crossing(compared: Sequence[Comparison]) -> int:
-    """The load from which to use the GPU so as to lose the least time at the sizes that were measured.
-
-    A winner needs proof, but some device has to be used, and there the better guess costs less than the CPU by default.
-    """
-    top = max(each.size.load for each in compared if each.faster == "gpu")
-    loads = sorted({each.size.load for each in compared if each.size.load <= top})
-    leads = [mean(math.log(each.gpu_speedup) for each in compared if each.size.load == load) for load in loads]
-    first = max(range(len(loads)), key=lambda index: sum(leads[index:]))
-    if first == 0 or leads[first] <= 0:
-        return loads[first]
-    low, high = loads[first - 1 : first + 1]
-    between = low * (high / low) ** (leads[first - 1] / (leads[first - 1] - leads[first]))
-    return min(max(int(float(f"{between:.2g}")), low + 1), high)
-
-
 def _span(workload: Workload, axis: Axis, low: int, high: int) -> str:
     span = f"{low}" if low == high else f"{low} to {high}"
     return f"{workload.size_name} {span}" if axis == "batch_size" else f"{span} px"
-
-
-def _bracket(workload: Workload, crossover: Crossover) -> str:
-    return f"The GPU wins from {_span(workload, crossover.axis, crossover.low, crossover.high)} upward."
 
 
 def _describe(workload: Workload, axis: Axis, curve: Sequence[Comparison]) -> str:

@@ -63,11 +63,19 @@ def next_size(line: Line, seen: Mapping[Size, Optional[Comparison]], ceiling: Op
 
 
 def undecided(placement: Placement) -> list[Size]:
-    """The sizes where more samples could change the advice, the widest apparent difference first."""
-    open_questions = [each for each in placement.comparisons if each.faster == "inconclusive"]
-    if placement.advice != "inconclusive":
-        favoured = {"gpu": True, "cpu": False}.get(placement.advice)
-        open_questions = [
-            each for each in open_questions if each.factor >= MARGIN and (each.gpu_speedup > 1) != favoured
-        ]
+    """The sizes where more samples could change the advice, the widest apparent difference first.
+
+    A GPU's lead grows with size. So a size below a win of the CPU's, or above one of the GPU's, is left alone unless
+    it seems to go the other way.
+    """
+    compared = placement.comparisons
+
+    def is_open(each: Comparison) -> bool:
+        if any(other.faster == "cpu" and other.size.load >= each.size.load for other in compared):
+            return each.gpu_speedup >= MARGIN
+        if any(other.faster == "gpu" and other.size.load <= each.size.load for other in compared):
+            return each.gpu_speedup * MARGIN <= 1
+        return True
+
+    open_questions = [each for each in compared if each.faster == "inconclusive" and is_open(each)]
     return [each.size for each in sorted(open_questions, key=lambda each: -each.factor)]

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from tfdoctor.knowledge.workarounds import Workaround
-from tfdoctor.model.measurements import Backend, Placement
+from tfdoctor.model.measurements import Backend, Comparison, Placement
 
 _HIDE_GPU = 'tf.config.set_visible_devices([], "GPU")  # before any other TensorFlow call'
 _TORCH = 'import os\nos.environ["KERAS_BACKEND"] = "torch"  # before importing Keras'
@@ -26,15 +26,15 @@ def snippet(placement: Placement, backend: Backend, under: Sequence[Workaround] 
     if placement.advice == "cpu":
         return "\n".join([*opening, use_cpu])
     if placement.gpu_from:
-        return "\n".join([*opening, *_condition(placement), f"    {use_cpu}"])
+        return "\n".join([*opening, *_condition(placement.comparisons, placement.gpu_from), f"    {use_cpu}"])
     if placement.advice == "gpu" and backend == "tensorflow":
         return "\n".join([*opening, 'assert tf.config.list_logical_devices("GPU")  # Keras then uses it by itself'])
     return "\n".join(opening) if placement.advice == "gpu" or under else ""
 
 
-def _condition(placement: Placement) -> list[str]:
-    batch, side = next(each.size for each in placement.comparisons if each.faster == "gpu")
+def _condition(compared: Sequence[Comparison], gpu_from: int) -> list[str]:
+    batch, side = next(each.size for each in compared if each.size.load >= gpu_from)
     yours, load = [f"batch_size = {batch}  # yours"], "batch_size"
     if side:
         yours, load = [f"batch_size, image_size = {batch}, {side}  # yours"], "batch_size * image_size**2"
-    return [*yours, f"if {load} < {placement.gpu_from:_}:  # where the two speeds are estimated to cross"]
+    return [*yours, f"if {load} < {gpu_from:_}:  # where the two speeds are estimated to cross"]

@@ -13,7 +13,7 @@ from tfdoctor.model.measurements import Faster, Measurement
 
 MARGIN = 1.12
 """A smaller difference names no winner."""
-LEVEL = 1.25
+LEVEL = 1.2
 """Devices are called level only when a difference of this much is unlikely."""
 _PROCESS_BIAS = 0.05
 """Two processes on one device can differ by this much, however many samples are taken."""

@@ -119,13 +119,17 @@ class Sweep:
             self.bench.notes.append(obstacle)
 
     def _settle(self, deadline: float) -> None:
-        """Go back to the sizes that a first look left undecided, where that could change the advice."""
+        """Go back to the sizes that a first look left undecided, where that could change the advice.
+
+        A verdict can open a gap in which the winner changes, so the search goes on after each.
+        """
         tried = {size for line in self._lines if line.every for size in line.sizes}
         while size := next((each for each in undecided(self.placement()) if each not in tried), None):
             tried.add(size)
             if self._has_time(size, self.devices, deadline):
                 self._size = size
                 self.bench.measure(size, self.devices, (deadline - time.monotonic()) / 2, resume=True)
+                self._follow(next(line for line in self._lines if size in line.sizes), deadline)
 
     def _doubted(self, line: Line, deadline: float) -> Optional[Size]:
         doubted = (size for size in suspects(self.bench.workload, self.bench.measurements) if size in line.sizes)

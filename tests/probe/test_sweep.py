@@ -1,0 +1,94 @@
+"""A whole sweep, from loading to advice, on simulated workers whose true speeds are known."""
+
+import random
+
+import pytest
+
+from tfdoctor.measure import extras
+from tfdoctor.measure.bench import Bench
+from tfdoctor.measure.memory import MemoryWatch
+from tfdoctor.measure.search import lines
+from tfdoctor.measure.sweep import Sweep
+from tfdoctor.measure.workloads import MB, WORKLOADS
+from tfdoctor.model.measurements import Crossover, Size
+from tfdoctor.model.progress import silent
+
+
+class SimulatedRig:
+    def __init__(self, step_ms, limit):
+        self.step_ms, self.memory, self.size, self.steps = step_ms, MemoryWatch(limit), None, 0
+
+    def start(self, *_):
+        pass
+
+    close = start
+
+    def call(self, device, function, **arguments):
+        if function == "bench.load":
+            return {"note": ""}
+        if function == "bench.check":
+            return {"values": {"outputs": [[1.0]]}, "gpu_ops": ["MatMul"]}
+        if function == "bench.warm_up":
+            self.size = Size(**arguments)
+        self.steps = arguments.get("steps", 1)
+        return {"step_ms": self.step_ms(device, self.size), "finite": True}
+
+
+def swept(name, step_ms, limit=10**12, quick=False):
+    workload = WORKLOADS[name]
+    sweep = Sweep(Bench(SimulatedRig(step_ms, limit), workload, silent), lines(workload, quick=quick), True, None)
+    sweep.run(lambda: 3600)
+    return sweep
+
+
+@pytest.mark.parametrize("name", ["dense", "cnn"])
+@pytest.mark.parametrize("noise", [0.03, 0.1])
+def test_the_advice_is_right_wherever_the_devices_differ_by_a_fifth(name, noise):
+    """Each device has a cost for a step and one for its work. Judged at every size, measured or not."""
+    rng, mistaken = random.Random(5), 0
+    sizes = [size for line in lines(WORKLOADS[name], quick=False) for size in line.sizes]
+    for _ in range(100):
+        unit = 2 ** rng.uniform(2, 9) * sizes[0].load
+        costs = {"cpu": (3, 3 / unit), "gpu": (3 * 2 ** rng.uniform(-1, 3), 3 / unit / 2 ** rng.uniform(-1, 5))}
+
+        def true_ms(device, size, costs=costs):
+            return costs[device][0] + costs[device][1] * size.load
+
+        if true_ms("gpu", sizes[0]) < true_ms("cpu", sizes[0]) and costs["gpu"][1] > costs["cpu"][1]:
+            continue  # no GPU loses its lead as the work grows
+        placement = swept(name, lambda *at, ms=true_ms: ms(*at) * rng.lognormvariate(0, noise)).placement()
+        for size in sizes:
+            speedup = true_ms("cpu", size) / true_ms("gpu", size)
+            advised = placement.advice
+            if advised == "depends":
+                advised = "gpu" if size.load >= placement.gpu_from else "cpu"
+            mistaken += (speedup > 1.2 and advised != "gpu") or (speedup < 1 / 1.2 and advised != "cpu")
+    assert mistaken == 0
+
+
+def test_a_verdict_that_comes_late_still_narrows_the_bracket():
+    noisy_start = iter([1, 1, 1.3, 0.7, 1.4, 0.8])
+
+    def step_ms(device, size):
+        if device == "gpu":
+            return 100
+        return (
+            100 * {4096: 1.3, 8192: 1.4}.get(size.batch_size, 0.7) * (next(noisy_start, 1) if size == Size(8192) else 1)
+        )
+
+    assert swept("dense", step_ms).placement().crossover == Crossover("batch_size", 2048, 4096)
+
+
+def test_quick_cuts_the_batch_to_fit_and_says_so():
+    sweep = swept("resnet50", lambda device, size: 100 + size.load / 1000, limit=1230 * MB, quick=True)
+    assert {m.batch_size for m in sweep.bench.measurements} == {4}
+    assert "The batch was cut to 4 to fit in memory." in sweep.placement().notes
+
+
+def test_watts_are_read_during_a_turn_that_adds_no_sample(monkeypatch):
+    sweep = swept("dense", lambda device, _: {"cpu": 30, "gpu": 10}[device])
+    best = sweep.best()
+    monkeypatch.setattr(extras, "read_watts", lambda: sweep.bench.rig.steps / 10)
+    extras.add_watts(sweep.bench, best)
+    kept = sweep.bench.measured["gpu", best.size]
+    assert (kept.watts, kept.samples_ms) == (20, best.samples_ms)
