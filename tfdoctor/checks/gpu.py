@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from tfdoctor.checks.live_findings import running, some, stack
+from tfdoctor.checks.live_findings import running, stack
 from tfdoctor.knowledge.tables import Matrices
 from tfdoctor.model.base import require
 from tfdoctor.model.findings import Area, Finding, Kind, Severity
 from tfdoctor.model.machine import Host
 from tfdoctor.model.packages import APPLE_PLUGIN, COMMUNITY_PLUGINS, Layout, Packages
+from tfdoctor.model.phrases import listed
 from tfdoctor.model.remedies import ChangeStack
 from tfdoctor.model.runtime import Runtime
 from tfdoctor.model.snapshot import Snapshot
@@ -131,7 +132,7 @@ def work_runs_on_the_gpu(snapshot: Snapshot, matrices: Matrices) -> Iterator[Fin
         yield UNUSED.found(summary, evidence, severity=Severity.ERROR if snapshot.policy.require_gpu else None)
     else:
         where = "Ran on the CPU" if all(canary.detail for canary in elsewhere) else "Not shown to run on the GPU"
-        yield CPU_FALLBACK.found(f"{where}: {some([canary.name for canary in elsewhere])}", evidence)
+        yield CPU_FALLBACK.found(f"{where}: {listed([canary.name for canary in elsewhere], most=3)}", evidence)
 
 
 def ops_have_kernels(snapshot: Snapshot, matrices: Matrices) -> Iterator[Finding]:
@@ -140,8 +141,8 @@ def ops_have_kernels(snapshot: Snapshot, matrices: Matrices) -> Iterator[Finding
     if ops := sorted({*runtime.missing_kernels, *(canary.detail for canary in blocked)}):
         recurrent = any(canary.detail.startswith("CudnnRNN") for canary in blocked)
         yield MISSING_KERNELS.found(
-            f"No GPU kernel for {some(ops, most=4)}",
-            {"ops": ", ".join(ops), "cannot run": some([canary.name for canary in blocked], most=8)},
+            f"No GPU kernel for {listed(ops, most=4)}",
+            {"ops": ", ".join(ops), "cannot run": listed([canary.name for canary in blocked], most=8)},
             fix="For LSTM and GRU use plain cells, as below, or use_cudnn=False in Keras 3." if recurrent else None,
             code="tf.keras.layers.RNN(tf.keras.layers.LSTMCell(units))" if recurrent else None,
         )

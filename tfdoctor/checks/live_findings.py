@@ -1,6 +1,6 @@
 """What the live checks share: the facts that they need, a failure's known cause, and a verified workaround's words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Optional
 
 from msgspec.structs import replace
@@ -22,12 +22,6 @@ def running(snapshot: Snapshot) -> Runtime:
         why = "could not run an op" if runtime.imported else "did not import"
         raise MissingFact(Unavailable(f"TensorFlow {why}"))
     return runtime
-
-
-def some(names: Sequence[str], most: int = 3) -> str:
-    """Such as "a, b and 4 more"."""
-    shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def stack(snapshot: Snapshot) -> str:

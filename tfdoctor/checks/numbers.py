@@ -6,10 +6,11 @@ from typing import Optional
 
 from msgspec.structs import replace
 
-from tfdoctor.checks.live_findings import HIDE_GPU, running, some, stack, with_cause, with_cure
+from tfdoctor.checks.live_findings import HIDE_GPU, running, stack, with_cause, with_cure
 from tfdoctor.knowledge.tables import Matrices
 from tfdoctor.model.base import MissingFact, Unavailable
 from tfdoctor.model.findings import Area, Finding, Kind, Severity
+from tfdoctor.model.phrases import listed
 from tfdoctor.model.runtime import Canary, Runtime
 from tfdoctor.model.snapshot import Snapshot
 
@@ -65,7 +66,7 @@ def _raised(canary: Canary) -> bool:
 
 
 def _names(canaries: Sequence[Canary]) -> str:
-    return some([canary.name for canary in canaries], most=2)
+    return listed([canary.name for canary in canaries], most=2)
 
 
 def _evidence(canaries: Sequence[Canary]) -> dict[str, str]:

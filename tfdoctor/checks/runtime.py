@@ -6,12 +6,13 @@ from typing import NamedTuple, Optional
 
 from msgspec.structs import replace
 
-from tfdoctor.checks.live_findings import HIDE_GPU, some, stack, with_cause, with_cure
+from tfdoctor.checks.live_findings import HIDE_GPU, stack, with_cause, with_cure
 from tfdoctor.knowledge.tables import Matrices
 from tfdoctor.model.base import require
 from tfdoctor.model.findings import Area, Finding, Kind, Severity
 from tfdoctor.model.machine import Host, Interpreter
 from tfdoctor.model.packages import Layout
+from tfdoctor.model.phrases import listed
 from tfdoctor.model.remedies import Uninstall
 from tfdoctor.model.runtime import Failure, Runtime, Trouble
 from tfdoctor.model.snapshot import Snapshot
@@ -161,7 +162,7 @@ def no_later_step_dies(snapshot: Snapshot, matrices: Matrices) -> Iterator[Findi
         first, *others = deaths
         finding = _general(kind, first.failure, snapshot)
         if others:
-            also = some([f"while {death.failure.stage}" for death in others], most=5)
+            also = listed([f"while {death.failure.stage}" for death in others], most=5)
             finding = replace(finding, evidence={**finding.evidence, "also": also})
         if first.trouble and runtime.gpus:
             finding = replace(finding, fix=replace(finding.fix, text="Run on the CPU.", code=HIDE_GPU))

@@ -10,6 +10,7 @@ from tfdoctor.fix.installers import Site, conda_of, conda_spec, conda_subdir, wh
 from tfdoctor.fix.ranges import Need, is_name
 from tfdoctor.fix.shell import as_path
 from tfdoctor.model.machine import Interpreter
+from tfdoctor.model.phrases import listed
 from tfdoctor.model.pins import STANDARD_INPUT, Pins
 from tfdoctor.model.snapshot import Snapshot
 from tfdoctor.model.versions import minor, sort_key
@@ -24,10 +25,6 @@ class Draft(NamedTuple):
     commands: Sequence[Argv] = ()
     pins: Sequence[str] = ()
     manual: bool = True
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def wanted(edit: Edit) -> list[Need]:

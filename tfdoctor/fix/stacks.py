@@ -1,7 +1,6 @@
 """Chooses the nearest TensorFlow, with or without Apple's plugin, that works."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple, Optional
 
 from tfdoctor.fix.demands import TENSORFLOW, Demand, installed
@@ -26,12 +25,6 @@ class Wish(NamedTuple):
     plugin: str = ""
     other_pair: bool = False
     """The installed pair is at fault, whatever the matrix says of it."""
-
-
-@lru_cache(maxsize=16)
-def stacks_for(matrices: Matrices, platform: Platform) -> Sequence[Stack]:
-    """A plan and its alternatives ask several times."""
-    return matrices.stacks(platform)
 
 
 def nearest(
@@ -70,7 +63,7 @@ def nearest(
             now is not None and now.name != stack.tensorflow.name,
         )
 
-    ranked = [(rank(stack), stack) for stack in stacks_for(matrices, platform) if allowed(stack)]
+    ranked = [(rank(stack), stack) for stack in matrices.stacks(platform) if allowed(stack)]
     best = min((found for found, _ in ranked), default=None)
     # The matrix lists the better of two equals first.
     return min((stack for found, stack in ranked if found == best), key=distance, default=None)

@@ -6,15 +6,15 @@ from typing import Optional
 from tfdoctor.fix import elsewhere
 from tfdoctor.fix.demands import PLUGINS, copies, with_unresolved_pins
 from tfdoctor.fix.edits import Edit, edit_for
-from tfdoctor.fix.elsewhere import Draft, listed, wanted
+from tfdoctor.fix.elsewhere import Draft, wanted
 from tfdoctor.fix.installers import is_inside, operations, site_of, wheel_tool
 from tfdoctor.fix.ranges import is_name
 from tfdoctor.fix.requests import concerns_plugin
 from tfdoctor.fix.shell import command_line
-from tfdoctor.fix.stacks import stacks_for
 from tfdoctor.knowledge.tables import Matrices
 from tfdoctor.model.findings import Area, Finding
 from tfdoctor.model.packages import APPLE_PLUGIN, TENSORFLOW_DISTRIBUTIONS, Layout
+from tfdoctor.model.phrases import listed
 from tfdoctor.model.plan import Plan, Step
 from tfdoctor.model.snapshot import Snapshot
 from tfdoctor.model.versions import matches, minor
@@ -130,7 +130,7 @@ def _alternatives(edit: Edit, findings: Sequence[Finding], snapshot: Snapshot, m
 
 def _dead_end(snapshot: Snapshot, matrices: Matrices) -> Optional[str]:
     """What is newer than anything that the plugin works with."""
-    paired = [stack.tensorflow.version for stack in stacks_for(matrices, snapshot.platform) if stack.plugin]
+    paired = [stack.tensorflow.version for stack in matrices.stacks(snapshot.platform) if stack.plugin]
     if not paired:
         return "Python"
     now = snapshot.tensorflow

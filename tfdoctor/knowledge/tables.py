@@ -66,6 +66,8 @@ class Matrices:
 
     def __init__(self, overlays: Sequence[Rows] = ()) -> None:
         self._overlays = tuple(overlays)
+        self._stacks: dict[Platform, Sequence[Stack]] = {}
+        """Ranking every pair is slow, and a plan or a log asks many times."""
 
     def releases(self, name: str, arch: Optional[str] = None) -> tuple[Release, ...]:
         """Oldest first, shims included. With no architecture, those of both."""
@@ -111,7 +113,7 @@ class Matrices:
     def plugin_with_uuid(self, uuid: str) -> Optional[Release]:
         return next((release for release in self.releases(APPLE_PLUGIN) if uuid.upper() in release.uuids), None)
 
-    def stacks(self, platform: Platform) -> list[Stack]:
+    def stacks(self, platform: Platform) -> Sequence[Stack]:
         """Every stack that installs on a Mac and is not known to fail there, best first. Other systems have none.
 
         First come the pairs reported working on Apple silicon, then TensorFlow alone, then the other pairs; within
@@ -123,9 +125,11 @@ class Matrices:
             versions = [sort_key(release.version) for release in stack.releases]
             return (working and stack.tensorflow.arch == "arm64", stack.plugin is None, working, *versions)
 
-        loading = (stack for stack in self._installable(platform) if stack.verdict is not Verdict.BROKEN)
-        found = [stack for stack in loading if not self.error_in(stack, platform)]
-        return sorted(found, key=merit, reverse=True)
+        if platform not in self._stacks:
+            loading = (stack for stack in self._installable(platform) if stack.verdict is not Verdict.BROKEN)
+            found = [stack for stack in loading if not self.error_in(stack, platform)]
+            self._stacks[platform] = tuple(sorted(found, key=merit, reverse=True))
+        return self._stacks[platform]
 
     def recommended(self, platform: Platform) -> Optional[Stack]:
         return next(iter(self.stacks(platform)), None)

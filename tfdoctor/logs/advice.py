@@ -12,7 +12,7 @@ from tfdoctor.knowledge.releases import PairKey
 from tfdoctor.knowledge.tables import DEFAULT_ARCH, Matrices, Stack
 from tfdoctor.logs.clues import Facts
 from tfdoctor.logs.wheel_advice import no_wheel
-from tfdoctor.logs.wording import Case, best_stack, only, stacks
+from tfdoctor.logs.wording import Case, best_stack, only
 from tfdoctor.model.findings import Finding, Fix, Severity
 from tfdoctor.model.grid import Verdict
 from tfdoctor.model.packages import APPLE_PLUGIN
@@ -88,7 +88,7 @@ def _linking_with(plugins: set[str], case: Case) -> Iterator[str]:
 
 def _pairs_with(tensorflows: Sequence[str], case: Case) -> list[Stack]:
     """For each of the newest few minor versions, the best pair that is not known to fail."""
-    pairs = [stack for stack in stacks(case.matrices, case.facts.platform) if stack.plugin]
+    pairs = [stack for stack in case.matrices.stacks(case.facts.platform) if stack.plugin]
     minors = sorted(set(map(minor, tensorflows)), key=sort_key, reverse=True)
     best = (next((s for s in pairs if minor(s.tensorflow.version) == wanted), None) for wanted in minors)
     return list(filter(None, best))[:_ALTERNATIVES]

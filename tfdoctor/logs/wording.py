@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple, Optional
 
 from tfdoctor.knowledge.signatures import Signature
@@ -11,7 +10,6 @@ from tfdoctor.knowledge.tables import Matrices, Stack
 from tfdoctor.logs.clues import Facts
 from tfdoctor.logs.passage import Passage
 from tfdoctor.model.findings import Finding, Fix
-from tfdoctor.model.machine import Platform
 from tfdoctor.model.packages import APPLE_PLUGIN
 from tfdoctor.model.versions import matches, sort_key
 
@@ -39,13 +37,7 @@ def only(values: Iterable[str]) -> Optional[str]:
 
 def best_stack(matrices: Matrices, facts: Facts) -> Stack:
     """For the log's platform, or for the best Python if nothing installs there."""
-    return (stacks(matrices, facts.platform) or stacks(matrices, Facts(arch=facts.arch).platform))[0]
-
-
-@lru_cache(maxsize=16)
-def stacks(matrices: Matrices, platform: Platform) -> list[Stack]:
-    """Many rows ask the same question, and ranking every pair is slow."""
-    return matrices.stacks(platform)
+    return (matrices.stacks(facts.platform) or matrices.stacks(Facts(arch=facts.arch).platform))[0]
 
 
 def _newest_python(stack: Stack) -> str:

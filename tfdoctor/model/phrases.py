@@ -1,0 +1,10 @@
+"""Wording that findings and plans share."""
+
+from collections.abc import Sequence
+from typing import Optional
+
+
+def listed(names: Sequence[str], most: Optional[int] = None) -> str:
+    """Such as "a, b and c", or "a, b and 4 more"."""
+    shown = [*names[: most - 1], f"{len(names) - most + 1} more"] if most and len(names) > most else list(names)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
