@@ -208,6 +208,15 @@ def test_where_it_cannot_restore_it_prints_the_command_that_does(patient):
     ]
 
 
+def test_where_it_cannot_restore_it_keeps_the_files_that_no_index_has(patient):
+    site = shlex.quote(str(patient.environment.site))
+    patient.instead_of_installing(f"rm -r {site}; touch {site}; exit 1")
+    result = patient.run(*APPLY)
+    (kept,) = patient.environment.path.glob(".tfdoctor-backup*")
+    assert attempt(result)["outcome"] == "stranded" and f"{kept.name}." in attempt(result)["reason"]
+    assert [file.read_text() for file in kept.glob("*/numpy/__init__.py")] == ["# 2\n"]
+
+
 def test_an_installer_that_ends_well_is_not_success(patient):
     patient.instead_of_installing("exit 0")
     result = patient.run(*APPLY)

@@ -5,7 +5,7 @@ import os
 import shutil
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Optional
 
@@ -143,7 +143,10 @@ def _put_back(backup: Backup, error: BaseException) -> Attempt:
     try:
         return failure if backup.restore() else replace(failure, outcome="untouched")
     except OSError as trouble:
-        return replace(failure, outcome="stranded", reason=f"{reason} Restoring failed too: {_explained(trouble)}")
+        reason += f" Restoring failed too: {_explained(trouble)}"
+    with suppress(OSError):
+        reason += f" The old files are kept in {backup.set_aside()}."
+    return replace(failure, outcome="stranded", reason=reason)
 
 
 def _explained(error: OSError) -> str:

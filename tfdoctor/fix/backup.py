@@ -7,6 +7,7 @@ reinstalling the old versions, this also brings back local builds, and undoes an
 import filecmp
 import os
 import shutil
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ _WRITTEN_IN_PLACE = (".pth", "history")  # by setuptools and conda
 
 class Backup:
     def __init__(self, folders: Sequence[Path], store: Path) -> None:
+        self._store = store
         self._pairs = [(folder, store / str(index)) for index, folder in enumerate(folders) if folder.is_dir()]
         for folder, kept in self._pairs:
             kept.mkdir()
@@ -26,6 +28,10 @@ class Backup:
         """Whether anything had changed."""
         changed = [_mirror(kept, folder) for folder, kept in self._pairs]
         return any(changed)
+
+    def set_aside(self) -> Path:
+        """Move the kept files to where no run clears them away."""
+        return self._store.rename(self._store.with_name(f"{FOLDER}-{time.strftime('%Y%m%d-%H%M%S')}"))
 
 
 def _mirror(source: Path, copy: Path) -> bool:
@@ -47,7 +53,7 @@ def _mirror(source: Path, copy: Path) -> bool:
 
 def _entries(folder: Path) -> dict[str, "os.DirEntry[str]"]:
     with os.scandir(folder) as entries:
-        return {entry.name: entry for entry in entries if entry.name != FOLDER}
+        return {entry.name: entry for entry in entries if not entry.name.startswith(FOLDER)}
 
 
 def _same(one: "os.DirEntry[str]", other: "os.DirEntry[str]") -> bool:
