@@ -2,8 +2,8 @@
 
     python tools/benchmark_placement.py --python ENV/bin/python --backend torch
 
-Exits 1 if the advice names the wrong device anywhere that they differ by more than 20%, or if it took more than a
-third of the sweep's time.
+Exits 1 if the GPU fails a check, if the advice picks the wrong device anywhere that they differ by more than 20%, or if
+it took more than a third of the sweep's time.
 """
 
 import argparse
@@ -45,9 +45,7 @@ def sweep(rig, workload, rounds):
 
 def advised(placement, size):
     """The device that the lines to paste choose, also at sizes that the probe did not measure."""
-    if placement.advice != "depends":
-        return placement.advice
-    return "gpu" if size.load >= placement.gpu_from else "cpu"
+    return placement.switch.device(size) if placement.switch else placement.advice
 
 
 def main():
@@ -66,11 +64,15 @@ def main():
         sys.exit(f"nothing to compare: {results.cannot_start or ', '.join(results.unmet) or 'there is no GPU'}")
     print(f"{results.run.gpu}, {results.run.versions}; the probe took {results.run.seconds:.0f} s")
     for placement in results.placement:
-        print(f"{placement.workload}: {placement.advice}. {placement.reason}\n  {placement.check}", flush=True)
+        print(f"{placement.workload}: {placement.advice}. {placement.reason}")
+        print(f"  {placement.switch or ''}\n  {placement.check}", flush=True)
+    if alarms := [placement.workload for placement in results.placement if placement.check.result != "right"]:
+        sys.exit(f"the GPU did not pass the check for {', '.join(alarms)}")
 
     started, clear, wrong = time.monotonic(), 0, 0
     with Rig(options.python, options.backend, 600, MemoryWatch(results.run.memory_limit_bytes)) as rig:
         for workload, placement in zip(request.workloads, results.placement):
+            begun = time.monotonic()
             for size, cpu, gpu in sweep(rig, workload, options.rounds):
                 speedup = median(cpu) / median(gpu)
                 winner = "gpu" if speedup > CLEAR else "cpu" if speedup < 1 / CLEAR else None
@@ -79,11 +81,12 @@ def main():
                 ranges = "  ".join(f"{min(ms):8.1f} to {max(ms):8.1f} ms" for ms in (cpu, gpu))
                 verdict = f"GPU {speedup:6.2f}×{'  DISAGREES' * mistaken}"
                 print(f"{workload.name:9} {size.label():18} {ranges}  {verdict}", flush=True)
+            print(f"Sweeping {workload.name} took {time.monotonic() - begun:.0f} s.")
     seconds = time.monotonic() - started
     share = results.run.seconds / seconds
     print(f"The advice agrees at {clear - wrong} of the {clear} sizes where the devices differ by more than 20%.")
     print(f"The probe took {results.run.seconds:.0f} s and the sweep {seconds:.0f} s: a share of {share:.2f}.")
-    sys.exit(wrong > 0 or share > 1 / 3)
+    sys.exit(not clear or wrong > 0 or share > 1 / 3)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from tfdoctor.measure.search import Line
 from tfdoctor.measure.snippets import snippet
 from tfdoctor.measure.sweep import Sweep
 from tfdoctor.measure.workloads import WORKLOADS
-from tfdoctor.model.measurements import Comparison, Placement, Size
+from tfdoctor.model.measurements import Comparison, Placement, Size, Switch
 from tfdoctor.model.progress import silent
 
 DENSE = ("--workload", "dense", "--batch", "8")
@@ -79,7 +79,7 @@ def test_a_slow_gpu_gets_cpu_with_lines_that_hide_it():
 @pytest.mark.full
 @pytest.mark.parametrize(("batch", "gpus"), [(44, "0"), (45, "1")])
 def test_the_lines_for_a_crossover_choose_by_batch_size_under_the_workaround(batch, gpus):
-    placement = Placement("dense", "depends", comparisons=(Comparison(64, None, "gpu", 1.5),), gpu_from=45)
+    placement = Placement("dense", "depends", comparisons=(Comparison(64, None, "gpu", 1.5),), switch=Switch(45))
     code = snippet(placement, "tensorflow", [workarounds()["no-fusion"]]).replace("= 64  # yours", f"= {batch}")
     seen = "\nprint(len(tf.config.list_logical_devices('GPU')), os.environ['TURN_OFF_REMAPPER'])"
     assert run_python(metal_environment(), code + seen) == [gpus, "1"]

@@ -24,7 +24,7 @@ from tfdoctor.measure.search import Line, lines, next_size, undecided
 from tfdoctor.measure.snippets import snippet
 from tfdoctor.measure.statistics import faster, spread, steady
 from tfdoctor.measure.workloads import WORKLOADS
-from tfdoctor.model.measurements import Crossover, GpuCheck, Measurement, Size
+from tfdoctor.model.measurements import Crossover, GpuCheck, Measurement, Size, Switch
 
 DENSE, RIGHT = WORKLOADS["dense"], GpuCheck("right")
 RECORDED = [json.loads(line) for line in (Path(__file__).parent / "h200-vs-xeon.jsonl").read_text().splitlines()]
@@ -244,7 +244,7 @@ def test_level_reversed_and_noisy_curves():
 
 
 @pytest.mark.parametrize(
-    ("speedups", "gpu_from"),
+    ("speedups", "load"),
     [
         ({16: 0.5, 64: 2.0}, 32),
         ({16: 0.5, 32: 0.8, 64: 1.5}, 41),
@@ -253,8 +253,8 @@ def test_level_reversed_and_noisy_curves():
         ({8: 1.02, 32: 1.1, 64: 2.0}, 8),
     ],
 )
-def test_the_lines_switch_where_the_curves_cross_and_not_where_the_lead_is_proven(speedups, gpu_from):
-    assert advise(DENSE, curve(speedups), RIGHT).gpu_from == gpu_from
+def test_the_lines_switch_where_the_curves_cross_and_not_where_the_lead_is_proven(speedups, load):
+    assert advise(DENSE, curve(speedups), RIGHT).switch == Switch(load)
 
 
 def chosen_by(code, **yours):
@@ -273,6 +273,23 @@ def test_the_lines_for_a_cnn_weigh_its_image_size_with_its_batch_size():
         for batch, side in [(4, 32), (16, 32), (64, 32), (16, 64), (16, 224)]
     }
     assert [size for size, device in chosen.items() if device == "cpu"] == [(4, 32), (16, 32)]
+
+
+@pytest.mark.parametrize(
+    ("by_batch", "by_side"),
+    [
+        ({64: 0.6, 256: 0.7, 512: 1.4}, {64: 1.6, 128: 3}),
+        ({512: 0.6, 2048: 0.7}, {64: 1.4, 128: 3}),
+        ({32: 1.5, 128: 3}, {64: 0.6, 128: 0.7, 224: 1.4}),
+        ({32: 1.5, 128: 3}, {64: 0.6, 224: 0.7}),
+    ],
+)
+def test_the_lines_for_a_cnn_follow_each_winner_where_pixels_and_examples_weigh_differently(by_batch, by_side):
+    measurements = curve({16: 0.5, **by_batch}, 32) + [m for px, by in by_side.items() for m in curve({16: by}, px)]
+    placement = advise(DENSE, [replace(m, discarded_ms=(1.0,)) for m in measurements], RIGHT)
+    code = snippet(placement, "torch")
+    for each in placement.comparisons:
+        assert chosen_by(code, batch_size=each.batch_size, image_size=each.image_size) == each.faster
 
 
 def test_a_cpu_that_seems_well_ahead_at_a_small_size_is_not_passed_over():
@@ -316,7 +333,7 @@ def test_any_timings_give_lines_that_run_and_follow_the_advice(timings):
         for device, samples in zip(("cpu", "gpu"), both)
     ]
     placement = advise(DENSE, measurements, RIGHT)
-    assert (placement.advice == "depends") == bool(placement.crossover) == bool(placement.gpu_from)
+    assert (placement.advice == "depends") == bool(placement.crossover) == bool(placement.switch)
     chosen = chosen_by(snippet(placement, "torch"), batch_size=64, image_size=64)
     assert (chosen == "cpu") == (placement.advice == "cpu")
 
@@ -325,7 +342,7 @@ def test_a_disturbed_point_moves_neither_the_bracket_nor_the_lines():
     disturbed = [point("cpu", 16, [500, 501, 502]), point("gpu", 16, [100, 101, 102])]
     clean = curve({8: 0.4, 32: 0.5, 128: 2.0})
     placement = advise(DENSE, clean + disturbed, RIGHT)
-    assert (placement.crossover, placement.gpu_from) == (Crossover("batch_size", 32, 128), 64)
+    assert (placement.crossover, placement.switch) == (Crossover("batch_size", 32, 128), Switch(64))
 
 
 def test_plain_probe_picks_what_fits_its_time():

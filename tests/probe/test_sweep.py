@@ -7,11 +7,13 @@ import pytest
 from tfdoctor.measure import extras
 from tfdoctor.measure.bench import Bench
 from tfdoctor.measure.memory import MemoryWatch
+from tfdoctor.measure.rig import Stopped
 from tfdoctor.measure.search import lines
 from tfdoctor.measure.sweep import Sweep
 from tfdoctor.measure.workloads import MB, WORKLOADS
 from tfdoctor.model.measurements import Crossover, Size
 from tfdoctor.model.progress import silent
+from tfdoctor.model.step import Outcome
 
 
 class SimulatedRig:
@@ -59,11 +61,46 @@ def test_the_advice_is_right_wherever_the_devices_differ_by_a_fifth(name, noise)
         placement = swept(name, lambda *at, ms=true_ms: ms(*at) * rng.lognormvariate(0, noise)).placement()
         for size in sizes:
             speedup = true_ms("cpu", size) / true_ms("gpu", size)
-            advised = placement.advice
-            if advised == "depends":
-                advised = "gpu" if size.load >= placement.gpu_from else "cpu"
+            advised = placement.switch.device(size) if placement.switch else placement.advice
             mistaken += (speedup > 1.2 and advised != "gpu") or (speedup < 1 / 1.2 and advised != "cpu")
     assert mistaken == 0
+
+
+@pytest.mark.parametrize("noise", [0.05, 0.15, 0.3])
+def test_equal_devices_get_a_winner_in_at_most_one_whole_run_in_twenty(noise):
+    """Five workloads, some 35 sizes and no hurry give chance its best opening. One sample in fifty is a stall."""
+    rng = random.Random(6)
+
+    def step_ms(_, size):
+        return (30 + size.load / 10) * rng.lognormvariate(0, noise) * (1 + 3 * (rng.random() < 0.02))
+
+    names = ("dense", "bert-reduced", "resnet50", "cnn", "lstm")
+    runs = [{swept(name, step_ms).placement().advice for name in names} for _ in range(100)]
+    assert sum(bool(advice & {"cpu", "gpu", "depends"}) for advice in runs) <= 5
+
+
+def test_a_cpu_that_has_lost_is_not_sent_to_the_usual_size_or_beyond():
+    first_look = iter([1, 1.3, 0.7, 1.4, 0.8])
+
+    def step_ms(device, size):
+        wobble = next(first_look, 1) if (device, size) == ("cpu", Size(2, 224)) else 1
+        return {"cpu": 100 + size.load / 2000 * wobble**3, "gpu": 120 + size.load / 100_000}[device]
+
+    measured = swept("resnet50", step_ms).bench.measured
+    assert len(measured["cpu", Size(2, 224)].samples_ms) > 4
+    assert [device for device, size in measured if size.batch_size >= 128] == ["gpu"]
+
+
+def test_the_advice_says_where_the_gpu_failed():
+    def step_ms(device, size):
+        if (device, size) == ("gpu", Size(32)):
+            raise Stopped(device, Outcome("crashed", error="SIGSEGV"))
+        return {"cpu": 30, "gpu": 10}[device]
+
+    assert (
+        swept("dense", step_ms).placement().reason
+        == "The GPU is 3.0× faster at batch 8. But the GPU failed at batch 32."
+    )
 
 
 def test_a_verdict_that_comes_late_still_narrows_the_bracket():

@@ -6,7 +6,10 @@ from statistics import mean
 from typing import Optional
 
 from tfdoctor.measure.statistics import MARGIN
-from tfdoctor.model.measurements import Axis, Comparison, Crossover
+from tfdoctor.model.measurements import Axis, Comparison, Crossover, Switch
+
+_POWERS = (2, 3, 1, 4, 0.25, 5, 6, 7, 8)
+"""Best first. Work grows with the square of an image's side, but a device's time need not follow the work."""
 
 
 def _seems_ahead(comparison: Comparison) -> bool:
@@ -29,17 +32,30 @@ def bracket(axis: Axis, curve: Sequence[Comparison]) -> Optional[Crossover]:
     return Crossover(axis, getattr(below[-1], axis), getattr(curve[high], axis)) if below else None
 
 
-def switch_load(compared: Sequence[Comparison]) -> int:
-    """The load from which to use the GPU, so as to lose the least time at the sizes that were measured.
+def switch(compared: Sequence[Comparison]) -> Switch:
+    """The rule that goes against no winner, if any does, and that loses the least time at the other sizes.
 
     A winner needs proof, but some device has to be used, and the better guess costs less than the CPU by default.
     """
-    top = max(each.size.load for each in compared if _seems_ahead(each))
-    loads = sorted({each.size.load for each in compared if each.size.load <= top})
-    leads = [mean(math.log(each.gpu_speedup) for each in compared if each.size.load == load) for load in loads]
-    first = max(range(len(loads)), key=lambda index: sum(leads[index:]))
-    if first == 0 or leads[first] <= 0:
-        return loads[first]
-    low, high = loads[first - 1 : first + 1]
-    between = low * (high / low) ** (leads[first - 1] / (leads[first - 1] - leads[first]))
-    return min(max(int(float(f"{between:.2g}")), low + 1), high)
+    rules = [_switch_for(power, compared) for power in (_POWERS if compared[0].image_size else (0,))]
+    return min(rules, key=lambda rule: _cost(rule, compared)[0])
+
+
+def _cost(rule: Switch, compared: Sequence[Comparison]) -> tuple[int, float]:
+    lost = [each for each in compared if (rule.device(each.size) == "gpu") != (each.gpu_speedup > 1)]
+    return sum(each.faster in ("cpu", "gpu") for each in lost), sum(math.log(each.factor) for each in lost)
+
+
+def _switch_for(power: float, compared: Sequence[Comparison]) -> Switch:
+    weigh = Switch(0, power).weigh
+    top = max(weigh(each.size) for each in compared if _seems_ahead(each))
+    loads = sorted({weigh(each.size) for each in compared if weigh(each.size) <= top})
+    high = min(loads, key=lambda load: _cost(Switch(load, power), compared))
+    if high == loads[0]:
+        return Switch(high, power)
+    low = loads[loads.index(high) - 1]
+    behind, ahead = (
+        mean(math.log(each.gpu_speedup) for each in compared if weigh(each.size) == load) for load in (low, high)
+    )
+    between = float(f"{low * (high / low) ** (behind / (behind - ahead)):.2g}") if behind < 0 < ahead else high
+    return Switch(min(max(between, math.floor(low) + 1), high), power)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Optional
 
-from tfdoctor.measure.crossover import bracket, switch_load
+from tfdoctor.measure.crossover import bracket, switch
 from tfdoctor.measure.statistics import LEVEL, disturbed, faster, faster_overall
 from tfdoctor.measure.workloads import Workload
 from tfdoctor.model.measurements import (
@@ -73,6 +73,8 @@ def advise(workload: Workload, measurements: Sequence[Measurement], check: Optio
         advice, reason = "cpu", "There is no GPU to compare with."
     elif check.result == "unproven":
         advice, reason = "inconclusive", f"The GPU could not be checked: {check.detail}."
+        if compared:
+            reason += f" Only its speed is known. {_by_speed(workload, compared, doubted)[2]}"
     elif check.result != "right":
         advice, reason = "cpu", f"The GPU is not advised, at any speed: {check.detail}."
     elif not compared:
@@ -81,8 +83,8 @@ def advise(workload: Workload, measurements: Sequence[Measurement], check: Optio
         advice, crossover, reason = _by_speed(workload, compared, doubted)
         if advice == "inconclusive" and not doubted and all(each.faster not in ("cpu", "gpu") for each in compared):
             advice, reason = _together(measurements, compared, reason)
-    gpu_from = switch_load([each for each in compared if each.size not in doubted]) if crossover else None
-    return Placement(workload.name, advice, reason, crossover, compared, check, title=workload.title, gpu_from=gpu_from)
+    rule = switch([each for each in compared if each.size not in doubted]) if crossover else None
+    return Placement(workload.name, advice, reason, crossover, compared, check, title=workload.title, switch=rule)
 
 
 def _by_speed(

@@ -10,6 +10,7 @@ from tfdoctor.model.measurements import Comparison, Placement, Size
 _IMAGE_SIZES = (32, 64, 128, 224)
 _IMAGE_BATCH = 16
 _QUICK_TEXT_BATCHES = (4, 64)
+_BEYOND_CHANCE = 3.0
 
 
 class Line(NamedTuple):
@@ -79,3 +80,12 @@ def undecided(placement: Placement) -> list[Size]:
 
     open_questions = [each for each in compared if each.faster == "inconclusive" and is_open(each)]
     return [each.size for each in sorted(open_questions, key=lambda each: -each.factor)]
+
+
+def lone_wins(placement: Placement) -> list[Size]:
+    """Narrow wins that no other size shares. A run compares dozens of sizes, and chance alone gives it one of these."""
+    verdicts = [each.faster for each in placement.comparisons]
+    lone = [
+        each for each in placement.comparisons if each.faster in ("cpu", "gpu") and verdicts.count(each.faster) == 1
+    ]
+    return [each.size for each in lone if each.factor < _BEYOND_CHANCE and len(verdicts) > 2]

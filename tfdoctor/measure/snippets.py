@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from tfdoctor.knowledge.workarounds import Workaround
-from tfdoctor.model.measurements import Backend, Comparison, Placement
+from tfdoctor.model.measurements import SWITCH_SIDE, Backend, Comparison, Placement, Switch
 
 _HIDE_GPU = 'tf.config.set_visible_devices([], "GPU")  # before any other TensorFlow call'
 _TORCH = 'import os\nos.environ["KERAS_BACKEND"] = "torch"  # before importing Keras'
@@ -25,16 +25,18 @@ def snippet(placement: Placement, backend: Backend, under: Sequence[Workaround] 
         use_cpu = _HIDE_GPU
     if placement.advice == "cpu":
         return "\n".join([*opening, use_cpu])
-    if placement.gpu_from:
-        return "\n".join([*opening, *_condition(placement.comparisons, placement.gpu_from), f"    {use_cpu}"])
+    if placement.switch:
+        return "\n".join([*opening, *_condition(placement.comparisons, placement.switch), f"    {use_cpu}"])
     if placement.advice == "gpu" and backend == "tensorflow":
         return "\n".join([*opening, 'assert tf.config.list_logical_devices("GPU")  # Keras then uses it by itself'])
-    return "\n".join(opening) if placement.advice == "gpu" or under else ""
+    return "\n".join(opening) if backend == "torch" or under else ""
 
 
-def _condition(compared: Sequence[Comparison], gpu_from: int) -> list[str]:
-    batch, side = next(each.size for each in compared if each.size.load >= gpu_from)
-    yours, load = [f"batch_size = {batch}  # yours"], "batch_size"
-    if side:
-        yours, load = [f"batch_size, image_size = {batch}, {side}  # yours"], "batch_size * image_size**2"
-    return [*yours, f"if {load} < {gpu_from:_}:  # where the two speeds are estimated to cross"]
+def _condition(compared: Sequence[Comparison], rule: Switch) -> list[str]:
+    batch, side = next(each.size for each in compared if rule.device(each.size) == "gpu")
+    yours, load = f"batch_size = {batch}", "batch_size"
+    if rule.power:
+        yours = f"batch_size, image_size = {batch}, {side}"
+        load += f" * (image_size / {SWITCH_SIDE}) ** {rule.power:g}"
+    least = repr(rule.load).removesuffix(".0")
+    return [f"{yours}  # yours", f"if {load} < {least}:  # from there on, the GPU seems no slower"]

@@ -11,7 +11,7 @@ from tfdoctor.measure.memory import gigabytes
 from tfdoctor.measure.placement import advise, comparisons, suspects
 from tfdoctor.measure.rig import Stopped
 from tfdoctor.measure.sampling import FIRST_LOOK, MOST_ROUNDS
-from tfdoctor.measure.search import Line, next_size, undecided
+from tfdoctor.measure.search import Line, lone_wins, next_size, undecided
 from tfdoctor.measure.statistics import scaled
 from tfdoctor.model.base import InputError
 from tfdoctor.model.measurements import Comparison, Device, GpuCheck, Measurement, Placement, Size, Stop
@@ -35,6 +35,7 @@ class Sweep:
         self.too_large = ""
         """Why not even the first size was tried."""
         self._size: Optional[Size] = None
+        self._caveat = ""
 
     def run(self, allowance: Callable[[], float]) -> None:
         """The first size is measured however late it is. `allowance` says how many seconds the search may then take."""
@@ -46,6 +47,8 @@ class Sweep:
             if gpu_failed and not any(m.device == "gpu" for m in self.bench.measurements):
                 self.check, self.devices = GpuCheck("failed", f"it failed: {self.stops[-1].detail}"), ["cpu"]
                 self.run(allowance)
+            elif gpu_failed and self._size:
+                self._caveat = f" But the GPU failed at {self._size.label(self.bench.workload.size_name)}."
         finally:
             named = [size for line in self._lines if line.every for size in line.sizes]
             self.missed = [size for size in named if ("cpu", size) not in self.bench.measured]
@@ -67,6 +70,8 @@ class Sweep:
             return
         for device in self.devices:
             self.bench.load(device)
+            if not self._fit_first_size():  # the user's model has no memory figures until it is loaded
+                return
         if "gpu" in self.devices:
             self.check = self.bench.check()
             if self.check.result == "wrong":
@@ -79,9 +84,10 @@ class Sweep:
             self._follow(line, now + (deadline - now) / (len(self._lines) - index))
         self._add_usual_size(deadline)
         self._settle(deadline)
+        self._confirm(deadline)
 
     def _make_room(self) -> bool:
-        """Shrink the first line's batch until it fits, after giving back what earlier workloads left behind."""
+        """Give back what earlier workloads left behind, if the first size would not fit beside it."""
         bench, first = self.bench, self._lines[0]
         for device in self.devices:
             bench.rig.start(device)
@@ -89,6 +95,11 @@ class Sweep:
             bench.rig.close()
             for device in self.devices:
                 bench.rig.start(device)
+        return self._fit_first_size()
+
+    def _fit_first_size(self) -> bool:
+        """Shrink the first line's batch until it fits."""
+        bench, first = self.bench, self._lines[0]
         size = first.sizes[0]
         while not bench.fits(size, self.devices) and size.batch_size > 2 and not first.every:
             size = size._replace(batch_size=size.batch_size // 2)
@@ -131,13 +142,23 @@ class Sweep:
                 self.bench.measure(size, self.devices, (deadline - time.monotonic()) / 2, resume=True)
                 self._follow(next(line for line in self._lines if size in line.sizes), deadline)
 
+    def _confirm(self, deadline: float) -> None:
+        for size in lone_wins(self.placement()):
+            if self._has_time(size, self.devices, deadline):
+                self._measure(size, self.devices, deadline - time.monotonic(), MOST_ROUNDS)
+
     def _doubted(self, line: Line, deadline: float) -> Optional[Size]:
-        doubted = (size for size in suspects(self.bench.workload, self.bench.measurements) if size in line.sizes)
+        seen, doubts = self._seen(), suspects(self.bench.workload, self.bench.measurements)
+        doubted = (size for size in doubts if size in line.sizes and size in seen)
         return next((size for size in doubted if self._has_time(size, self.devices, deadline)), None)
 
     def _seen(self) -> dict[Size, Optional[Comparison]]:
+        """Not the usual size if only the GPU ran it, as that is no step of the search."""
         measurements = self.bench.measurements
-        return {**dict.fromkeys(m.size for m in measurements), **{c.size: c for c in comparisons(measurements)}}
+        return {
+            **dict.fromkeys(m.size for m in measurements if m.device == "cpu"),
+            **{c.size: c for c in comparisons(measurements)},
+        }
 
     def _measure(self, size: Size, devices: Sequence[Device], seconds: float, patience: int) -> None:
         self._size = size
@@ -190,8 +211,10 @@ class Sweep:
 
     def placement(self) -> Placement:
         measurements = self.bench.measurements
+        advice = advise(self.bench.workload, measurements, self.check)
         return replace(
-            advise(self.bench.workload, measurements, self.check),
+            advice,
+            reason=advice.reason + self._caveat,
             largest_batch=max((m.batch_size for m in measurements), default=None),
             notes=tuple(dict.fromkeys(self.bench.notes)),
         )

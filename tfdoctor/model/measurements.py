@@ -99,6 +99,22 @@ class Crossover(Frozen, frozen=True):
     high: int
 
 
+SWITCH_SIDE = 32
+
+
+class Switch(Frozen, frozen=True):
+    """The best guess at where the GPU draws level: where `batch_size * (image_size / 32) ** power` reaches `load`."""
+
+    load: float
+    power: float = 0
+
+    def weigh(self, size: Size) -> float:
+        return float(size.batch_size * ((size.image_size or SWITCH_SIDE) / SWITCH_SIDE) ** self.power)
+
+    def device(self, size: Size) -> Device:
+        return "cpu" if self.weigh(size) < self.load else "gpu"
+
+
 class GpuCheck(Frozen, frozen=True):
     """Whether the GPU matched the CPU on one workload, and did the work itself."""
 
@@ -127,8 +143,8 @@ class Placement(Frozen, frozen=True):
     """The largest that ran within the memory limit."""
     notes: tuple[str, ...] = ()
     """What ended the sweep early, and what else qualifies the advice."""
-    gpu_from: Optional[int] = None
-    """With `depends`: the batch size, times the pixels of an image if there is one, from which `code` uses the GPU."""
+    switch: Optional[Switch] = None
+    """With `depends`: the rule by which `code` chooses."""
 
 
 class Reference(Frozen, frozen=True):
