@@ -4,18 +4,17 @@ Staged speeds differ tenfold or more, so that load on the machine cannot change 
 """
 
 import json
-import os
 import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 from statistics import median
 
 import pytest
 
-from tests.support.cli import TFDOCTOR, tfdoctor, tfdoctor_json
-from tests.support.environments import EVERY_TENSORFLOW, cpu_environment, metal_environment
+from tests.probe.helpers import devices, placements, probe, run_python
+from tests.support.cli import TFDOCTOR, tfdoctor
+from tests.support.environments import cpu_environment, metal_environment
 from tfdoctor.collect.session import session
 from tfdoctor.knowledge.workarounds import workarounds
 from tfdoctor.measure.bench import Bench
@@ -29,27 +28,6 @@ from tfdoctor.model.measurements import Comparison, Placement, Size, Switch
 from tfdoctor.model.progress import silent
 
 DENSE = ("--workload", "dense", "--batch", "8")
-
-
-def probe(*arguments, environment=None, **variables):
-    python = (environment or metal_environment()).python
-    return tfdoctor_json("probe", "--python", python, "--timeout", "900", *arguments, env=variables)
-
-
-def placements(result):
-    return {each["workload"]: each for each in result.json["placement"]}
-
-
-def devices(result, workload):
-    return {m["device"] for m in result.json["measurements"] if m["workload"] == workload}
-
-
-def run_python(environment, code, **variables):
-    done = subprocess.run(
-        [environment.python, "-c", code], env={**os.environ, **variables}, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout.split()
 
 
 @pytest.mark.parametrize("version", ["2.19", pytest.param("2.11", marks=pytest.mark.full)])
@@ -218,84 +196,6 @@ def test_ctrl_c_keeps_the_results_so_far_and_leaves_no_worker(tmp_path):
     assert (doctor.returncode, report["probe"]["interrupted"]) == (3, True)
     assert [m["batch_size"] for m in report["measurements"]] == [4]
     assert not (tmp_path / "pid").exists()
-
-
-SAVE_MODELS = """
-import tensorflow as tf
-from tensorflow import keras
-tokens, extra = keras.Input((None,), dtype="int32"), keras.Input((3,))
-x = keras.layers.GlobalAveragePooling1D()(keras.layers.Embedding(50, 8)(tokens))
-x = keras.layers.Dropout(0.5)(keras.layers.Concatenate()([x, extra]))
-model = keras.Model([tokens, extra], keras.layers.Dense(5, activation="softmax")(x))
-model.compile("adam", "sparse_categorical_crossentropy")
-model.save("text.keras")
-model.save("text.h5")
-risky = keras.Sequential([keras.Input((2,)), keras.layers.Lambda(lambda x: x), keras.layers.Dense(1)])
-risky.save("lambda.keras")
-risky.save("lambda.h5")
-"""
-MODELS = """
-from tensorflow import keras
-class Net(keras.Model):
-    def __init__(self):
-        super().__init__()
-        self.dense = keras.layers.Dense(2)
-    def call(self, x):
-        return self.dense(x)
-def subclassed():
-    return Net()
-def two_heads():
-    inputs = {"b": keras.Input((2,), name="b"), "a": keras.Input((3,), name="a")}
-    return keras.Model(inputs, [keras.layers.Dense(1)(inputs["a"]), keras.layers.Dense(4)(inputs["b"])])
-def nothing():
-    pass
-"""
-
-
-@pytest.mark.parametrize("version", EVERY_TENSORFLOW)
-def test_the_users_model_trains_or_gets_a_message_that_says_what_to_pass(version):
-    environment = metal_environment(version)
-    run_python(environment, SAVE_MODELS)
-    Path("models.py").write_text(MODELS)
-    Path("junk.keras").write_text("not a model")
-    with session(environment.python, timeout=900) as (worker, _):
-        worker.call("bench.start", backend="tensorflow", device="gpu")
-
-        def load(path, function="", shapes=()):
-            options = {"path": os.path.abspath(path), "function": function, "shapes": shapes}
-            return worker.call("bench.load", network="user", options=options, optimizer="adam", mode="default")
-
-        for usable in [
-            ("text.keras", "", [[12], [3]]),
-            ("text.h5", "", [[12], [3]]),
-            ("models.py", "subclassed", [[7]]),
-            ("models.py", "two_heads"),
-        ]:
-            loaded = load(*usable)
-            assert loaded.ok, loaded.output
-            first, second = (worker.call("bench.check", seed=0, image_size=None) for _ in range(2))
-            assert first.ok and first.value["values"] == second.value["values"], first.output
-            trained = worker.call("bench.warm_up", batch_size=3, image_size=None)
-            assert trained.ok and trained.value["finite"], trained.output
-        for unusable, message in [
-            (("text.keras",), "pass --input-shape"),
-            (("text.keras", "", [[12]]), "once for each"),
-            (("text.keras", "", [[12], [4]]), "that fits"),
-            (("models.py", "subclassed"), "pass --input-shape"),
-            (("models.py", "nothing"), "returned NoneType"),
-            (("models.py", "absent"), "no function absent"),
-            (("junk.keras",), "file.py:function"),
-            (("lambda.keras",), "file.py:function"),
-            (("lambda.h5",), "Lambda layer"),
-        ]:
-            assert message in load(*unusable).error
-
-
-def test_a_model_that_will_not_load_is_bad_input():
-    Path("junk.h5").write_text("not a model")
-    result = tfdoctor("probe", "--python", cpu_environment().python, "--model", "junk.h5")
-    assert (result.code, result.err.count("\n")) == (2, 1)
-    assert result.err.startswith("tfdoctor: --model junk.h5: Keras cannot load it")
 
 
 @pytest.mark.full

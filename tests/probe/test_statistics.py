@@ -231,6 +231,12 @@ def test_speed_alone_never_earns_the_gpu(check, advice):
     assert advise(DENSE, curve({8: 50, 32: 60}), check and GpuCheck(check)).advice == advice
 
 
+def test_a_gpu_that_could_not_be_checked_can_still_lose():
+    placement = advise(DENSE, curve({8: 0.5}), GpuCheck("unproven", "it is random"))
+    assert placement.advice == "cpu"
+    assert placement.reason.endswith("it is random. Only its speed is known. The CPU is 2.0× faster at batch 8.")
+
+
 def test_level_reversed_and_noisy_curves():
     assert advise(DENSE, curve({8: 1.0, 32: 1.05}), RIGHT).advice == "either"
     level_then_ahead = advise(DENSE, curve({8: 1.0, 32: 2.0}), RIGHT)

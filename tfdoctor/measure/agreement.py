@@ -27,6 +27,10 @@ class Fingerprint(Frozen, frozen=True):
     gpu_ops: tuple[str, ...] = ()
     cpu_ops: tuple[str, ...] = ()
 
+    def with_ops(self, gpu_ops: Sequence[str], cpu_ops: Sequence[str]) -> "Fingerprint":
+        on_gpu, on_cpu = sorted({*self.gpu_ops, *gpu_ops}), sorted({*self.cpu_ops, *cpu_ops})
+        return Fingerprint(self.values, tuple(on_gpu), tuple(on_cpu))
+
 
 def _size(values: Sequence[float]) -> float:
     return math.hypot(*values) / math.sqrt(len(values)) if values else 0.0

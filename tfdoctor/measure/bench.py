@@ -19,6 +19,10 @@ from tfdoctor.model.progress import Progress
 
 _CHECK_IMAGE_SIZE = 32
 _CHECK_ATTEMPTS = 2
+_RANDOM = (
+    "the model is random even with training=False, so that the CPU does not match itself; "
+    "to check it, pass a function that builds it without its sampling"
+)
 
 
 class Bench:
@@ -34,6 +38,7 @@ class Bench:
         """From the start of loading to the end of the first warm-up."""
         self._started = 0.0
         self._idle: dict[Device, int] = {}
+        self._random: bool = like._random if like else False
         self._expected: dict[int, Fingerprint] = like._expected if like else {}
 
     @property
@@ -47,7 +52,7 @@ class Bench:
         self.say(f"building for the {device.upper()}")
         self.rig.start(device)
         self._started = self._started or time.monotonic()
-        self._idle[device] = self.rig.memory.held(device)
+        self._idle.setdefault(device, self.rig.memory.held(device))
         workload = self.workload
         loaded = self.rig.call(
             device,
@@ -71,10 +76,25 @@ class Bench:
         for seed in range(_CHECK_ATTEMPTS) if self.mode == "default" else self._expected:
             if seed not in self._expected:
                 self._expected[seed] = self._fingerprint("cpu", seed)
-            found = compare(self._expected[seed], self._fingerprint("gpu", seed), self.mode)
+            seen = self._fingerprint("gpu", seed)
+            found = compare(self._expected[seed], seen, self.mode)
             if found.result != "wrong":
                 break
+        if self.workload.network != "user":
+            return found
+        if found.result == "wrong":
+            return GpuCheck("unproven", _RANDOM) if self._is_random(seed) else found
+        if found.result == "right" and self.mode == "default":
+            gpu_ops, cpu_ops = self.rig.call("gpu", "bench.training_ops")
+            return compare(self._expected[seed], seen.with_ops(gpu_ops, cpu_ops))
         return found
+
+    def _is_random(self, seed: int) -> bool:
+        """Whether the CPU fails to match itself, once the model is built anew and this batch is its first."""
+        if self.mode == "default":
+            self.load("cpu")
+            self._random = compare(self._expected[seed], self._fingerprint("cpu", seed)).result == "wrong"
+        return self._random
 
     def _fingerprint(self, device: Device, seed: int) -> Fingerprint:
         image_size = self.workload.image_size and _CHECK_IMAGE_SIZE

@@ -74,7 +74,8 @@ def advise(workload: Workload, measurements: Sequence[Measurement], check: Optio
     elif check.result == "unproven":
         advice, reason = "inconclusive", f"The GPU could not be checked: {check.detail}."
         if compared:
-            reason += f" Only its speed is known. {_by_speed(workload, compared, doubted)[2]}"
+            by_speed, _, speeds = _by_speed(workload, compared, doubted)
+            advice, reason = "cpu" if by_speed == "cpu" else advice, f"{reason} Only its speed is known. {speeds}"
     elif check.result != "right":
         advice, reason = "cpu", f"The GPU is not advised, at any speed: {check.detail}."
     elif not compared:

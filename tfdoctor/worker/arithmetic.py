@@ -48,14 +48,14 @@ class _Chain:
     def resize(self, batch_size: int, image_size: int | None) -> None:
         self._data = self._tensors(0, batch_size)
 
-    def run(self, steps: int, lead_in: bool) -> tuple[float, bool]:
+    def run(self, steps: int, lead_in: bool) -> tuple[float, int, bool]:
         if lead_in:
             self.run(steps, False)
         started = time.perf_counter()
         for _ in range(steps):
             result = self._compiled(self._data)
         corner = self._backend.fetch(result[0, 0])
-        return time.perf_counter() - started, bool(np.isfinite(corner).all())
+        return time.perf_counter() - started, steps, bool(np.isfinite(corner).all())
 
 
 class Matmul(_Chain):

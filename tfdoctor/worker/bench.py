@@ -42,6 +42,10 @@ def load(network: str, options: dict[str, Any], optimizer: str, mode: str) -> di
             raise user_model.Unusable("it has no trainable weights, so there is no training step to time")
         if options["function"]:
             synthetic.reseed(model)
+        kinds = sorted({type(layer).__name__ for layer in model._flatten_layers()})
+        if augmenting := [kind for kind in kinds if kind.startswith("Rand")]:
+            note = f"The numbers of its random layers were not compared between devices: {', '.join(augmenting)}."
+        return {**_job.describe(), "values_per_example": _job.values_per_example(), "note": note}
     else:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # MobileNetV2 has words about pretrained weights, which are not used
@@ -83,15 +87,22 @@ def check(seed: int, image_size: int | None) -> Any:
     return _job.check(seed, image_size)
 
 
+def training_ops() -> Any:
+    announce("finding where the training step's ops run")
+    return _job.training_ops()
+
+
 def warm_up(batch_size: int, image_size: int | None) -> dict[str, Any]:
     """Change size, and take the first step there."""
     announce("making the data")
     _job.resize(batch_size, image_size)
-    return sample(1, lead_in=False)
+    announce("training")
+    seconds, _, finite = _job.run(1, lead_in=False)
+    return {"step_ms": 1000 * seconds, "finite": finite}
 
 
 def sample(steps: int, lead_in: bool) -> dict[str, Any]:
     """Time some steps. A lead-in of as many untimed steps starts the input pipeline and wakes the device."""
     announce("training")
-    seconds, finite = _job.run(steps, lead_in)
-    return {"step_ms": 1000 * seconds / steps, "finite": finite}
+    seconds, taken, _ = _job.run(steps, lead_in)
+    return {"step_ms": 1000 * seconds / taken}

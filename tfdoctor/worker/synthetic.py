@@ -21,7 +21,8 @@ def reseed(model: Any) -> None:
             depthwise = len(shape) == 4 and shape[-1] == 1
             bound = math.sqrt(12 / math.prod(shape[:2]) if depthwise else 3 / math.prod(shape[:-1]))
             weight.assign(((random.random(shape, np.float32) - 0.5) * (2 * bound)).astype(_dtype(weight), copy=False))
-        elif np.ptp(weight.numpy()) > 0:  # most are constant, and so the same already
+        # Most are constant, and so the same already. One value alone does not show whether it is.
+        elif np.ptp(weight.numpy()) > 0 or (weight.trainable and math.prod(shape) == 1):
             weight.assign(random.uniform(0.5, 1, shape).astype(_dtype(weight)))
 
 

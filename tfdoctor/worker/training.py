@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import time
 from typing import Any, Sequence
@@ -23,8 +24,13 @@ class Training:
         self._outputs = self._output_shapes()
         arguments = {"jit_compile": mode == "xla", "run_eagerly": mode == "eager", **backend.compile_arguments()}
         self._eager, self._xla = arguments["run_eagerly"], mode == "xla"
+        # Keras 2 keeps this in a variable, and before 2.14 under another name.
+        grouped = getattr(model, "steps_per_execution", getattr(model, "_steps_per_execution", None))
+        self._group = 1 if self._eager or grouped is None else int(np.asarray(grouped))
         # The workload keeps its own optimizer, whichever one a workaround names as its example.
-        model.compile(**{**arguments, "optimizer": self._new_optimizer(), "loss": loss})
+        model.compile(
+            **{**arguments, "optimizer": self._new_optimizer(), "loss": loss}, steps_per_execution=self._group
+        )
         if self._xla and not getattr(model, "jit_compile", None):
             raise RuntimeError("Keras turns XLA off here")
 
@@ -77,33 +83,61 @@ class Training:
         return tuple(targets) if isinstance(targets, list) else targets  # tf.data would stack a list
 
     def describe(self) -> dict[str, Any]:
-        shapes = [shape for shape, _ in self._inputs] + [
-            tuple(getattr(getattr(layer, "output", None), "shape", (None, None)))[1:]
-            for layer in self._model._flatten_layers(include_self=False)
-            if len(layer._inbound_nodes) == 1
-        ]
-        values = sum(math.prod(shape) for shape in shapes if None not in shape)
-        return {"parameters": int(self._model.count_params()), "values_per_example": int(values)}
+        return {"parameters": int(self._model.count_params())}
+
+    def values_per_example(self) -> int:
+        """Counted in a forward pass, as a layer does not know its shapes if they are open or it is called twice."""
+        nest = self._backend.nest()
+        sizes: list[int] = []
+
+        def counting(call: Any) -> Any:
+            @functools.wraps(call)
+            def counted(*arguments: Any, **named: Any) -> Any:
+                result = call(*arguments, **named)
+                sizes.extend(math.prod(getattr(each, "shape", ())) for each in nest.flatten(result))
+                return result
+
+            return counted
+
+        layers = [each for each in self._model._flatten_layers() if "call" not in vars(each)]
+        for layer in layers:
+            vars(layer)["call"] = counting(layer.call)
+        try:
+            self._model(self._small_batch(np.random.default_rng(0), None)[0], training=False)
+        finally:
+            for layer in layers:
+                del vars(layer)["call"]
+        return int(sum(math.prod(shape) for shape, _ in self._inputs) + sum(sizes) // _CHECK_BATCH)
+
+    def _small_batch(self, random: Any, image_size: int | None) -> Any:
+        data = self._x(random, _CHECK_BATCH, image_size), self._y(random, _CHECK_BATCH)
+        return self._backend.nest().map_structure(self._backend.tensor, data)
+
+    def _one_step(self, random: Any, image_size: int | None, training: bool) -> Any:
+        """The loss, outputs and gradients of a small batch, and the ops that ran on the GPU and on the CPU."""
+        backend, nest, loss = self._backend, self._backend.nest(), self._keras.losses.get(self._loss)
+
+        def step(data: Any) -> Any:
+            def objective() -> Any:
+                outputs = nest.flatten(self._model(data[0], training=training))
+                return sum(loss(y, output) for y, output in zip(nest.flatten(data[1]), outputs)), outputs
+
+            return backend.gradients(objective, self._model.trainable_weights)
+
+        return backend.placed(step, self._small_batch(random, image_size), self._eager, self._xla)
+
+    def training_ops(self) -> tuple[list[str], list[str]]:
+        """The ops on the GPU and on the CPU with dropout and augmentation on. It moves the batch statistics."""
+        _, gpu, cpu = self._one_step(np.random.default_rng(0), None, training=True)
+        return gpu, cpu
 
     def check(self, seed: int, image_size: int | None) -> dict[str, Any]:
         """Outputs, gradients and an optimizer's update for a small batch, and where their ops ran.
 
         Dropout is off as it is random, and batch statistics as they magnify rounding until it looks like a fault.
         """
-        backend, nest, random = self._backend, self._backend.nest(), np.random.default_rng(seed)
-        loss = self._keras.losses.get(self._loss)
-
-        def step(data: Any) -> Any:
-            def objective() -> Any:
-                outputs = nest.flatten(self._model(data[0], training=False))
-                return sum(loss(y, output) for y, output in zip(nest.flatten(data[1]), outputs)), outputs
-
-            return backend.gradients(objective, self._model.trainable_weights)
-
-        data = nest.map_structure(
-            backend.tensor, (self._x(random, _CHECK_BATCH, image_size), self._y(random, _CHECK_BATCH))
-        )
-        ((value, outputs), gradients), gpu, cpu = backend.placed(step, data, self._eager, self._xla)
+        backend, random = self._backend, np.random.default_rng(seed)
+        ((value, outputs), gradients), gpu, cpu = self._one_step(random, image_size, training=False)
         update, update_gpu, update_cpu = self._update(random)
         parts = {"outputs": outputs, "loss": [value], "gradients": gradients}
         sampled = {name: [synthetic.sample(backend.fetch(each)) for each in part] for name, part in parts.items()}
@@ -134,10 +168,10 @@ class Training:
         if hasattr(optimizer, "build") and not getattr(optimizer, "built", False):
             optimizer.build(self._model.trainable_weights)  # or `fit` traces the whole step twice
 
-    def run(self, steps: int, lead_in: bool) -> tuple[float, bool]:
-        """The seconds that the steps took, and whether the loss stayed finite."""
+    def run(self, steps: int, lead_in: bool) -> tuple[float, int, bool]:
+        """The seconds taken, the steps taken, which fill whole executions, and whether the loss stayed finite."""
         smallest = min(self._model.trainable_weights, key=lambda weight: math.prod(weight.shape))
-        starts, ends = [], []
+        starts, ends, taken = [], [], self._group * math.ceil(steps / self._group)
 
         def stop(*_: Any) -> None:
             self._backend.fetch(smallest)  # the loss alone would not wait for the last update
@@ -147,6 +181,6 @@ class Training:
             on_epoch_begin=lambda *_: starts.append(time.perf_counter()), on_epoch_end=stop
         )
         history = self._model.fit(
-            self._batches, steps_per_epoch=steps, epochs=1 + lead_in, shuffle=False, verbose=0, callbacks=[clock]
+            self._batches, steps_per_epoch=taken, epochs=1 + lead_in, shuffle=False, verbose=0, callbacks=[clock]
         )
-        return ends[-1] - starts[-1], math.isfinite(history.history["loss"][-1])
+        return ends[-1] - starts[-1], taken, math.isfinite(history.history["loss"][-1])

@@ -21,6 +21,9 @@ def load(keras: Any, path: str, function: str, shapes: Sequence[Sequence[int]]) 
 
 
 def _call(keras: Any, path: str, function: str) -> Any:
+    import numpy as np
+
+    np.random.seed(0)  # for constants that it draws, which must be the same on both devices
     sys.path.insert(0, os.path.dirname(path))  # as when the file is run, so that it finds its neighbours
     build = runpy.run_path(path, run_name="tfdoctor_model").get(function)
     if not callable(build):
