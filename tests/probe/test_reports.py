@@ -12,7 +12,7 @@ from tfdoctor.knowledge.references import matching, references
 from tfdoctor.measure.agreement import Fingerprint, compare
 from tfdoctor.measure.workloads import WORKLOADS
 from tfdoctor.model.base import InputError
-from tfdoctor.model.measurements import Measurement, Placement, ProbeRun
+from tfdoctor.model.measurements import Comparison, GpuCheck, Measurement, Placement, ProbeRun
 from tfdoctor.model.report import Report, Status
 from tfdoctor.render.document import Card, Chart, Checklist, Code, Heading, Paragraph, Steps, Table
 from tfdoctor.render.formats import Format, render
@@ -60,6 +60,17 @@ def test_published_figures_show_only_where_the_settings_match():
     assert "this GPU gave 128; published for M1 Max, 32-core GPU, 2021: 140 examples/s" in render(
         report, Format.MARKDOWN
     )
+
+
+@pytest.mark.parametrize(
+    ("advice", "check", "hint"),
+    [("inconclusive", "right", True), ("inconclusive", "unproven", False), ("gpu", "right", False)],
+)
+def test_more_samples_are_suggested_only_where_they_would_help(advice, check, hint):
+    placement = Placement("dense", advice, comparisons=(Comparison(8, None, advice, 1.3),), check=GpuCheck(check))
+    measurements = (Measurement("dense", "cpu", 8, 13), Measurement("dense", "gpu", 8, 10))
+    report = Report(command="probe", status=Status.OK, measurements=measurements, placement=(placement,))
+    assert ("For more samples of dense" in render(report, Format.MARKDOWN)) == hint
 
 
 def test_options_read_as_people_write_them(tmp_path):

@@ -10,6 +10,7 @@ from tfdoctor.render.findings_view import finding_cards
 from tfdoctor.render.plain import figure
 
 _NAMES = {"tensorflow": "TensorFlow", "torch": "PyTorch", "keras": "Keras"}
+_MORE_SAMPLES = "close other programs, and probe one workload at a time, without --quick or with a larger --budget."
 _ADVICE = {"cpu": "Use the CPU.", "gpu": "Use the GPU.", "either": "Use either.", "depends": "It depends."}
 
 
@@ -172,6 +173,13 @@ def _advice(placements: Sequence[Placement]) -> Iterator[Block]:
     for code, names in _grouped({each.workload: each.code for each in placements if each.code}).items():
         yield Paragraph(f"For {names}, start your program with:")
         yield Code(code, "python")
+    if unsure := [each.workload for each in placements if _only_noise(each)]:
+        yield Paragraph(f"For more samples of {', '.join(unsure)}: {_MORE_SAMPLES}", quiet=True)
+
+
+def _only_noise(placement: Placement) -> bool:
+    checked = placement.check and placement.check.result == "right"
+    return bool(placement.advice == "inconclusive" and checked and placement.comparisons)
 
 
 def _tone(placement: Placement) -> Tone:
