@@ -3,7 +3,7 @@
     python tools/benchmark_step_time.py --python ENV/bin/python
 
 The `fit` has a process of its own, and waits before each epoch while the probe measures the same model again, so that
-drift in the machine's speed falls on both. Exits 1 if their means differ by more than 10%.
+drift in the machine's speed falls on both. Exits 1 if they differ by more than 10% in the median turn.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from statistics import mean
+from statistics import median
 
 from tfdoctor.collect.memory import read_memory
 from tfdoctor.measure.bench import Bench
@@ -113,10 +113,11 @@ def main():
             size = Size(int(batch), workload.image_size and IMAGE_SIZE)
             for device in devices:
                 probed, fitted = zip(*alternate(options, Bench(rig, workload, silent), device, size))
-                ratio = mean(probed) / mean(fitted)
+                # Not totals: between two epochs, TensorFlow's input pipeline now and then sits idle for five seconds.
+                ratio = median(ours / theirs for ours, theirs in zip(probed, fitted))
                 worst = max(worst, abs(ratio - 1))
                 figures = (
-                    f"{mean(probed):9.2f} {mean(fitted):9.2f} {ratio:6.2f}  {min(fitted):.2f} to {max(fitted):.2f}"
+                    f"{median(probed):9.2f} {median(fitted):9.2f} {ratio:6.2f}  {min(fitted):.2f} to {max(fitted):.2f}"
                 )
                 print(f"{name:14} {batch:>5}  {device:6} {figures}", flush=True)
     print(f"The largest difference is {worst:.0%}.")
