@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import functools
 import math
 import time
 from typing import Any, Sequence
 
 import numpy as np
 
-from . import synthetic
+from . import synthetic, user_model
 
 _CHECK_BATCH = 2
 _FEWEST_ROWS = 8
@@ -86,28 +85,8 @@ class Training:
         return {"parameters": int(self._model.count_params())}
 
     def values_per_example(self) -> int:
-        """Counted in a forward pass, as a layer does not know its shapes if they are open or it is called twice."""
-        nest = self._backend.nest()
-        sizes: list[int] = []
-
-        def counting(call: Any) -> Any:
-            @functools.wraps(call)
-            def counted(*arguments: Any, **named: Any) -> Any:
-                result = call(*arguments, **named)
-                sizes.extend(math.prod(getattr(each, "shape", ())) for each in nest.flatten(result))
-                return result
-
-            return counted
-
-        layers = [each for each in self._model._flatten_layers() if "call" not in vars(each)]
-        for layer in layers:
-            vars(layer)["call"] = counting(layer.call)
-        try:
-            self._model(self._small_batch(np.random.default_rng(0), None)[0], training=False)
-        finally:
-            for layer in layers:
-                del vars(layer)["call"]
-        return int(sum(math.prod(shape) for shape, _ in self._inputs) + sum(sizes) // _CHECK_BATCH)
+        x, _ = self._small_batch(np.random.default_rng(0), None)
+        return user_model.values_held(self._model, x, self._backend.nest()) // _CHECK_BATCH
 
     def _small_batch(self, random: Any, image_size: int | None) -> Any:
         data = self._x(random, _CHECK_BATCH, image_size), self._y(random, _CHECK_BATCH)

@@ -1,7 +1,9 @@
-"""Loads the user's own model, or says what to pass instead."""
+"""Loads the user's own model and finds its shapes, or says what to pass instead."""
 
 from __future__ import annotations
 
+import functools
+import math
 import os
 import runpy
 import sys
@@ -80,3 +82,27 @@ def _inputs(model: Any, shapes: Sequence[Sequence[int]]) -> list[Any]:
 def declared_inputs(model: Any) -> list[tuple[tuple[Any, ...], str]]:
     inputs = getattr(model, "inputs", None) or ()
     return [(tuple(each.shape)[1:], str(getattr(each.dtype, "name", each.dtype))) for each in inputs]
+
+
+def values_held(model: Any, x: Any, nest: Any) -> int:
+    """In the inputs and every layer's outputs. It takes a forward pass, as a layer's shapes can be open or several."""
+    sizes = [math.prod(each.shape) for each in nest.flatten(x)]
+
+    def counting(call: Any) -> Any:
+        @functools.wraps(call)
+        def counted(*arguments: Any, **named: Any) -> Any:
+            result = call(*arguments, **named)
+            sizes.extend(math.prod(getattr(each, "shape", ())) for each in nest.flatten(result))
+            return result
+
+        return counted
+
+    layers = [each for each in model._flatten_layers() if "call" not in vars(each)]
+    for layer in layers:
+        vars(layer)["call"] = counting(layer.call)
+    try:
+        model(x, training=False)
+    finally:
+        for layer in layers:
+            del vars(layer)["call"]
+    return int(sum(sizes))
