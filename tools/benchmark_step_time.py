@@ -69,10 +69,8 @@ def plain_fit(options, workload, like):
         "steps": min(steps, MOST_ROWS // like.batch_size),
         "epochs": 1 + options.epochs,
     }
-    command, pipes = (
-        [options.python, "-c", PLAIN_FIT, json.dumps(case)],
-        dict.fromkeys(("stdin", "stdout"), subprocess.PIPE),
-    )
+    command = [options.python, "-c", PLAIN_FIT, json.dumps(case)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with tempfile.TemporaryFile("w+") as log, subprocess.Popen(command, **pipes, stderr=log, text=True) as fit:
         for epoch in range(case["epochs"]):
             print(file=fit.stdin, flush=True)

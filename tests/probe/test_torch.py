@@ -38,7 +38,7 @@ def test_the_torch_backend_needs_no_tensorflow():
 @pytest.mark.full
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux for /proc and glibc")
 def test_a_size_does_not_wait_for_a_larger_one_to_stop_faulting_its_memory_in():
-    """Or its time would depend on the order of the search. A worker left to glibc faults some 3,000 pages a step."""
+    """Or its time would depend on the order of the search. A worker left to glibc faults some 2,000 pages a step."""
     with Worker(torch_environment().python, timeout=900, watch=(pids := set()).add) as worker:
         worker.call("bench.start", backend="torch", device="cpu")
         cnn = WORKLOADS["cnn"]

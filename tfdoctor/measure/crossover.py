@@ -5,15 +5,11 @@ from collections.abc import Sequence
 from statistics import mean
 from typing import Optional
 
-from tfdoctor.measure.statistics import MARGIN
+from tfdoctor.measure.statistics import seems_ahead
 from tfdoctor.model.measurements import Axis, Comparison, Crossover, Switch
 
 _POWERS = (2, 3, 1, 4, 0.25, 5, 6, 7, 8)
 """Best first. Work grows with the square of an image's side, but a device's time need not follow the work."""
-
-
-def _seems_ahead(comparison: Comparison) -> bool:
-    return comparison.faster == "gpu" or comparison.gpu_speedup >= MARGIN
 
 
 def bracket(axis: Axis, curve: Sequence[Comparison]) -> Optional[Crossover]:
@@ -24,11 +20,11 @@ def bracket(axis: Axis, curve: Sequence[Comparison]) -> Optional[Crossover]:
     verdicts = [each.faster for each in curve]
     if "gpu" in verdicts:
         high = verdicts.index("gpu")
-    elif "cpu" in verdicts and _seems_ahead(curve[-1]):
-        high = 1 + max(index for index, each in enumerate(curve) if not _seems_ahead(each))
+    elif "cpu" in verdicts and seems_ahead("gpu", curve[-1]):
+        high = 1 + max(index for index, each in enumerate(curve) if not seems_ahead("gpu", each))
     else:
         return None
-    below = [each for each in curve[:high] if each.faster != "inconclusive" or each.gpu_speedup * MARGIN <= 1]
+    below = [each for each in curve[:high] if each.faster != "inconclusive" or seems_ahead("cpu", each)]
     return Crossover(axis, getattr(below[-1], axis), getattr(curve[high], axis)) if below else None
 
 
@@ -48,7 +44,7 @@ def _cost(rule: Switch, compared: Sequence[Comparison]) -> tuple[int, float]:
 
 def _switch_for(power: float, compared: Sequence[Comparison]) -> Switch:
     weigh = Switch(0, power).weigh
-    top = max(weigh(each.size) for each in compared if _seems_ahead(each))
+    top = max(weigh(each.size) for each in compared if seems_ahead("gpu", each))
     loads = sorted({weigh(each.size) for each in compared if weigh(each.size) <= top})
     high = min(loads, key=lambda load: _cost(Switch(load, power), compared))
     if high == loads[0]:

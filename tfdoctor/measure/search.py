@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Optional
 
-from tfdoctor.measure.statistics import MARGIN
+from tfdoctor.measure.statistics import seems_ahead
 from tfdoctor.measure.workloads import Workload
 from tfdoctor.model.measurements import Comparison, Placement, Size
 
@@ -73,9 +73,9 @@ def undecided(placement: Placement) -> list[Size]:
 
     def is_open(each: Comparison) -> bool:
         if any(other.faster == "cpu" and other.size.load >= each.size.load for other in compared):
-            return each.gpu_speedup >= MARGIN
+            return seems_ahead("gpu", each)
         if any(other.faster == "gpu" and other.size.load <= each.size.load for other in compared):
-            return each.gpu_speedup * MARGIN <= 1
+            return seems_ahead("cpu", each)
         return True
 
     open_questions = [each for each in compared if each.faster == "inconclusive" and is_open(each)]

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median, quantiles
 from typing import NamedTuple
 
-from tfdoctor.model.measurements import Faster, Measurement
+from tfdoctor.model.measurements import Comparison, Device, Faster, Measurement
 
 MARGIN = 1.12
 """A smaller difference names no winner."""
@@ -72,6 +72,12 @@ def faster(cpu: Sequence[float], gpu: Sequence[float]) -> Faster:
     ):
         return "gpu" if ratio > 1 else "cpu"
     return "either" if freedom >= 4 and lead + 2 * error < math.log(LEVEL) else "inconclusive"
+
+
+def seems_ahead(device: Device, comparison: Comparison) -> bool:
+    """By a winner's margin, with or without a winner's proof."""
+    speedup = comparison.gpu_speedup
+    return comparison.faster == device or (speedup >= MARGIN if device == "gpu" else speedup * MARGIN <= 1)
 
 
 def faster_overall(sizes: Sequence[tuple[Sequence[float], Sequence[float]]]) -> Faster:

@@ -23,7 +23,7 @@ class Training:
         self._outputs = self._output_shapes()
         arguments = {"jit_compile": mode == "xla", "run_eagerly": mode == "eager", **backend.compile_arguments()}
         self._eager, self._xla = arguments["run_eagerly"], mode == "xla"
-        # Keras 2 keeps this in a variable, and before 2.14 under another name.
+        # Keras 2 keeps this in a variable, and its older releases under another name.
         grouped = getattr(model, "steps_per_execution", getattr(model, "_steps_per_execution", None))
         self._group = 1 if self._eager or grouped is None else int(np.asarray(grouped))
         # The workload keeps its own optimizer, whichever one a workaround names as its example.
