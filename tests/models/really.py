@@ -1,5 +1,6 @@
 """Trains and runs each model of zoo.py on the test plugin, and prints what happened in each layer."""
 
+import contextlib
 import gc
 import json
 import os
@@ -95,6 +96,10 @@ def examine(name):
 
 
 gc.disable()  # for speed
+if tf.__version__ < "2.16":
+    # A step that cannot run cancels its own input, and TensorFlow raises whichever of the two errors came first.
+    # Keras 2 would take the input's for the end of the data.
+    sys.modules[zoo.keras.Model.__module__].data_adapter.DataHandler.catch_stop_iteration = contextlib.nullcontext
 zoo.L.Layer.__call__ = scoped(zoo.L.Layer.__call__)
 with open(sys.argv[1], "w") as file:
     json.dump({name: examine(name) for name in sys.argv[2:] or zoo.MODELS}, file)
