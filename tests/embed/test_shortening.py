@@ -7,9 +7,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tfdoctor.checks.program import last_words
 from tfdoctor.collect.live.session import Stopped
 from tfdoctor.commands.explain import explain_text
+from tfdoctor.logs.exceptions import last_words
 from tfdoctor.model.base import InputError
 from tfdoctor.model.policy import Policy
 from tfdoctor.model.step import Outcome

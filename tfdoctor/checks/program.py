@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from tfdoctor.checks.numbers import RANDOM, SEEDED
 from tfdoctor.checks.probe import WRONG
 from tfdoctor.knowledge.workarounds import code_for, named
+from tfdoctor.logs.exceptions import last_words
 from tfdoctor.model.findings import Area, Finding, Fix, Kind, Severity
 from tfdoctor.model.measurements import ProbeRun
 from tfdoctor.model.program import Goal, ProgramRun
-from tfdoctor.privacy.shorten import shortened
 
 CRASHED = Kind(
     "program.crashed",
@@ -53,7 +53,6 @@ _ABSENT = (
     "TensorFlow or Keras, `tfdoctor fix` gives the command."
 )
 _FOR_ARRAYS = "Keras gathers each batch from the arrays. Store them in the type that the model takes, and no larger."
-_EXCEPTION = re.compile(r"[\w.]*(Error|Exception|Exit)\b(:|$)")
 _UNMEASURED = {
     "end": "{name} ended without training or predicting: it never came to `fit`, `predict` or a loop around a "
     "`tf.function`. If it needs arguments for that, pass them after `--`",
@@ -100,19 +99,6 @@ def explained(known: Finding, program: ProgramRun, run: ProbeRun) -> Finding:
     return replace(known, summary=summary, fix=Fix(fix))
 
 
-def last_words(traceback: str) -> str:
-    """The exception. AutoGraph and Keras nest it in others, and follow it with lines of their own."""
-    before, marker, _ = traceback.rpartition("[[{{")  # an op's own message stands just before its node
-    lines = [
-        line.strip() for line in (before.partition("[[{{")[0] if marker else traceback).splitlines() if line.strip()
-    ]
-    if marker:
-        return shortened(lines[-1], 240)
-    raised = [index for index, line in enumerate(lines) if _EXCEPTION.match(line)] or [len(lines) - 1]
-    said = lines[raised[-1] :]
-    return shortened(" ".join(said[: 2 if "Exception encountered" in said[0] else 1]), 240)
-
-
 def _wrong(program: ProgramRun, run: ProbeRun) -> Finding:
     where = f", first in {program.first_difference}" if program.first_difference else ""
     summary, found = (
@@ -144,7 +130,7 @@ def unmeasured(program: ProgramRun, run: ProbeRun, measured: bool) -> Optional[s
     if program.reached in _UNMEASURED:
         return _UNMEASURED[program.reached].format(name=program.name, where=program.where)
     late = [stop for stop in run.stops if stop.cause == "budget"]
-    more = f"when the budget of {run.budget_seconds:g} s ran out. Pass a larger --budget"
+    more = f"when the budget of {round(run.budget_seconds or 0, 1):g} s ran out. Pass a larger --budget"
     if late and program.reached == "nothing":
         return f"{program.name} was still loading{f' ({program.where})' * bool(program.where)} {more}"
     if late:

@@ -5,13 +5,13 @@ from typing import Optional, Union
 
 from msgspec.structs import replace
 
-from tfdoctor.checks.program import last_words
 from tfdoctor.collect.environment import read_environment
 from tfdoctor.collect.live.model_graphs import Answer, Trace, read_model
 from tfdoctor.collect.live.runtime import read_runtime
 from tfdoctor.commands.check import check_snapshot
 from tfdoctor.commands.probe_request import checked_model, checked_program, example_shape
 from tfdoctor.knowledge.tables import load_matrices
+from tfdoctor.logs.exceptions import last_words
 from tfdoctor.model.base import InputError, Unavailable
 from tfdoctor.model.graphs import Traced
 from tfdoctor.model.policy import Policy

@@ -11,12 +11,12 @@ from typing import Optional
 
 from msgspec.structs import replace
 
-from tfdoctor.checks.program import last_words
 from tfdoctor.collect.host.memory import read_memory
 from tfdoctor.collect.host.power import read_conditions
 from tfdoctor.collect.live.calls import Lines
 from tfdoctor.collect.live.session import Patient, Stopped
 from tfdoctor.knowledge.workarounds import candidates
+from tfdoctor.logs.exceptions import last_words
 from tfdoctor.measure.epochs import mean_step_ms, predict, steadied, wording
 from tfdoctor.measure.memory import MemoryWatch, default_limit
 from tfdoctor.measure.placement import advise

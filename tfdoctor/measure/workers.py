@@ -9,9 +9,9 @@ from typing import Callable, Optional
 from tfdoctor.collect.live.calls import Found, StartBackend
 from tfdoctor.collect.live.session import Patient, Session, Stopped
 from tfdoctor.knowledge.workarounds import Workaround
+from tfdoctor.logs.exceptions import message_of
 from tfdoctor.measure.memory import MemoryWatch
 from tfdoctor.model.measurements import Backend, Device, Stop
-from tfdoctor.privacy.shorten import shortened
 from tfdoctor.supervise.call import Call, Result
 
 _OUT_OF_TIME = "the time budget ran out"
@@ -20,9 +20,7 @@ _OUT_OF_MEMORY = re.compile(r"ResourceExhausted|MemoryError|out of memory|bad_al
 
 def stop_of(stopped: Stopped, workload: str = "", where: str = "") -> Stop:
     device, outcome = stopped.device, stopped.outcome
-    # TensorFlow puts pages of graph context before the cause, and the cause just before its "[[node]]" marker.
-    lines = [line.strip() for line in outcome.error.split("[[")[0].splitlines() if line.strip()]
-    error = shortened(" ... ".join(dict.fromkeys(lines[:1] + lines[-1:])), 400)
+    error = message_of(outcome.error, 400)
     detail = " ".join(filter(None, [error, outcome.stage and f"while {outcome.stage}", where and f"at {where}"]))
     if outcome.error == _OUT_OF_TIME:
         return Stop(workload, device, "budget", detail)

@@ -58,6 +58,6 @@ def _answer(requests: Iterable[str]) -> NoReturn:
             except (Exception, SystemExit) as error:
                 traceback.print_exc()
                 sys.stderr.flush()
-                _send({"status": "raised", "error": words.first_lines(f"{type(error).__name__}: {error}", 8000)})
+                _send({"status": "raised", "error": words.both_ends(f"{type(error).__name__}: {error}", 8000)})
     finally:
         os._exit(1)  # unwinding would run the `finally` blocks and exit handlers of a program that was taken over

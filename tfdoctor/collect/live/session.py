@@ -1,6 +1,5 @@
 """The one driver of workers: it imports TensorFlow in one, makes typed calls, and starts another when one dies."""
 
-import re
 from collections.abc import Sequence
 from typing import Optional
 
@@ -8,21 +7,17 @@ import msgspec
 
 from tfdoctor.collect.live.calls import Found, Import, StartBackend
 from tfdoctor.knowledge.workarounds import Workaround, in_order, variables_of
+from tfdoctor.logs.exceptions import message_of
 from tfdoctor.model.measurements import Backend, Device
 from tfdoctor.model.progress import Progress, silent
 from tfdoctor.model.runtime import Failure
 from tfdoctor.model.step import Outcome
-from tfdoctor.privacy.shorten import ending, shortened
+from tfdoctor.privacy.shorten import ending
 from tfdoctor.supervise.call import Call, Result
 from tfdoctor.supervise.worker import DEFAULT_TIMEOUT, Watch, Worker
 
 _LOG_KEPT = 8000
 _ERROR_KEPT = 300
-# What TensorFlow and Keras wrap round an op's message: the Python stack, node names and bold type.
-_SCAFFOLDING = re.compile(
-    r"(?m)^(Detected at node|Node:|[ \t]).*|Graph execution error:"
-    r"|\{\{function_node \S+\}\}|\[Op:__inference\S*|\x1b\[\d+m"
-)
 
 
 class Stopped(Exception):
@@ -38,7 +33,7 @@ class Stopped(Exception):
         lines = dict.fromkeys(line.rstrip() for line in outcome.output.splitlines() if log and line.strip(" ^~"))
         return Failure(
             status="raised" if outcome.status == "raised" else "hung" if outcome.status == "hung" else "crashed",
-            error=shortened(" ".join(_SCAFFOLDING.sub("", outcome.error).split()), _ERROR_KEPT),
+            error=message_of(outcome.error, _ERROR_KEPT),
             stage=outcome.stage,
             log=ending("\n".join(lines), _LOG_KEPT),
         )
