@@ -120,6 +120,32 @@ def test_a_gpu_that_fails_leaves_the_cpus_answers():
 
 
 @pytest.mark.full
+def test_a_step_that_has_no_kernel_is_not_taken_for_the_end_of_the_data():
+    """TensorFlow lists the two errors in either order, so the unlucky one is forced here."""
+    program = """
+model = keras.Sequential([keras.Input((16,)), layers.Dense(4, activation=lambda x: tf.exp(x) - 1)])
+make = model.make_predict_function
+def unlucky():
+    step = make()
+    def run(batches):
+        try:
+            return step(batches)
+        except tf.errors.OpError as error:
+            (cause,) = {line[line.index("No registered") :] for line in error.message.splitlines() if "Expm1" in line}
+            roots = f"2 root error(s) found.\\n  (0) OUT_OF_RANGE:  End of sequence\\n  (1) NOT_FOUND:  {cause}"
+            raise tf.errors.OutOfRangeError(None, None, roots) from None
+    if step.__name__ == "predict_function":
+        model.predict_function = run
+    return model.predict_function
+model.make_predict_function = unlucky
+model.predict(x)
+"""
+    result = probe_program(OPENING + program, environment=metal_environment("2.15"))
+    assert result.ids("error") == ["probe.failed", "gpu.missing-kernel"]
+    assert "it failed: RuntimeError: No registered 'Expm1' OpKernel" in as_text(result)
+
+
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("ending", "code", "words"),
     [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import re
 import sys
 from typing import Any
 
@@ -16,6 +17,7 @@ _MANY = 10**8
 _METHODS = {"fit": ("train", "steps_per_epoch"), "evaluate": ("test", "steps"), "predict": ("predict", "steps")}
 _FOR_BOTH = ("x", "y", "sample_weight", "batch_size", "shuffle", "class_weight", "steps_per_epoch")
 _FOR_KERAS_2 = ("workers", "use_multiprocessing", "max_queue_size")
+_ANOTHER_ROOT = re.compile(r"(?m)^ +\(\d+\) (?!OUT_OF_RANGE|CANCELLED|ABORTED)[A-Z_]+: ")
 
 
 def keras_of(model: Any) -> Any:
@@ -107,7 +109,13 @@ class KerasJob(Job):
         step = getattr(model, attribute)
 
         def ticking(*arguments: Any) -> Any:
-            result = step(*arguments)
+            try:
+                result = step(*arguments)
+            except tf.errors.OutOfRangeError as error:
+                # A step that fails stops its own input. If that error comes first, Keras sees only the data's end.
+                if _ANOTHER_ROOT.search(error.message):
+                    raise RuntimeError(error.message) from None
+                raise
             clock.tick(result)
             return result
 
