@@ -220,7 +220,7 @@ def test_quick_spends_spare_time_on_larger_images():
 def test_advice_names_its_sizes():
     placement = advise(DENSE, curve({16: 0.5, 32: 0.8, 64: 1.5}), RIGHT)
     assert placement.reason == (
-        "The GPU wins from batch 32 to 64 upward. "
+        "The GPU starts to win somewhere from batch 32 to 64. "
         "The CPU is 1.2 to 2.0× faster at batch 16 to 32; the GPU is 1.5× faster at batch 64."
     )
     images = [m for px, speedup in {32: 0.5, 64: 1.0, 128: 2.0}.items() for m in curve({16: speedup}, px)]
@@ -317,7 +317,7 @@ def test_a_cpu_that_seems_well_ahead_at_a_small_size_is_not_passed_over():
 def test_a_gpu_that_seems_well_ahead_at_the_largest_sizes_is_not_hidden_there():
     noisy = [point("cpu", 512, [90, 120, 160]), point("gpu", 512, [70, 100, 140])]
     placement = advise(DENSE, curve({8: 0.6, 32: 0.7, 128: 0.9}) + noisy, RIGHT)
-    assert placement.reason.startswith("The GPU likely wins from batch 128 to 512 upward.")
+    assert placement.reason.startswith("The GPU likely starts to win somewhere from batch 128 to 512.")
     assert [chosen_by(snippet(placement, LINES), batch_size=batch) for batch in (128, 512)] == ["cpu", "gpu"]
     assert advise(DENSE, curve({8: 0.6, 32: 0.7, 512: 1.05}), RIGHT).advice == "cpu"
 

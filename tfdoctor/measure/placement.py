@@ -105,9 +105,9 @@ def _by_speed(
     if any(_lost_leads(curve, ["cpu"]) for _, curve in along) or ({"cpu", "gpu"} <= {*verdicts} and not crossovers):
         return "inconclusive", None, " ".join([*sentences, "No one size divides the two."])
     if crossovers:  # also where they are only level below it: in another process the CPU may well win there
-        first, wins = crossovers[0], "wins" if "gpu" in verdicts else "likely wins"
+        first, starts = crossovers[0], "starts" if "gpu" in verdicts else "likely starts"
         where = _span(workload, first.axis, first.low, first.high)
-        return "depends", first, " ".join([f"The GPU {wins} from {where} upward.", *sentences])
+        return "depends", first, " ".join([f"The GPU {starts} to win somewhere from {where}.", *sentences])
     if "gpu" in verdicts:
         return "gpu", None, " ".join(sentences)
     if "cpu" in verdicts:
