@@ -42,6 +42,20 @@ def test_a_wrong_kernel_on_the_cpu_is_caught_through_the_python_api(backend, mon
     assert found.summary.startswith(f"The CPU computes wrong numbers for {RELU}")
 
 
+@pytest.mark.parametrize(
+    ("backend", "variable", "value"),
+    [
+        ("jax", "JAX_PLATFORMS", "cuda"),
+        pytest.param("jax", "JAX_PLATFORMS", "METAL", marks=pytest.mark.full),
+        pytest.param("torch", "KERAS_TORCH_DEVICE", "cuda", marks=pytest.mark.full),
+    ],
+)
+def test_a_variable_that_names_an_absent_device_is_to_be_unset(backend, variable, value):
+    result = run("check", backend_environment(backend), backend, **{variable: value})
+    assert (result.code, result.causes) == (1, ["backend.fails"])
+    assert result.finding("backend.fails")["fix"]["text"].startswith(f"Run `unset {variable}`")
+
+
 @pytest.mark.full
 @pytest.mark.parametrize(("backend", "hiding"), [("jax", "JAX_PLATFORMS"), ("torch", "KERAS_TORCH_DEVICE")])
 def test_a_wrong_kernel_on_the_gpu_is_caught_and_the_rest_pass(backend, hiding):

@@ -1,5 +1,6 @@
 """What Keras did on a backend other than TensorFlow: whether it starts, trains and gets its numbers right."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -47,6 +48,7 @@ BESIDE = Kind(
     fix="Uninstall TensorFlow, or mend it: `tfdoctor check --backend tensorflow` says how.",
 )
 
+_NO_SUCH_DEVICE = re.compile(r"NoSuchDevice: (\w+)=")
 _HOW = {"raised": "fails", "hung": "hangs", "crashed": "crashes"}
 _WORDING = (
     (WRONG, "computes wrong numbers for {}"),
@@ -99,6 +101,11 @@ def keras_trains(snapshot: Snapshot, matrices: Matrices) -> Iterator[Finding]:
         if "No module named 'scipy'" in failure.error:
             needed = Fix("Install SciPy. Keras imports it without requiring it, and newer JAX no longer brings it.")
             finding = replace(finding, fix=needed, remedy=Install(("scipy",)))
+        if named := _NO_SUCH_DEVICE.search(failure.error):
+            unset = f"Run `unset {named[1]}`, and take it out of your shell profile or wherever else it is set."
+            finding = replace(
+                finding, fix=Fix(f"{unset} {row_of(snapshot).title} then chooses among the devices it has.")
+            )
         cures = {OP: runtime.cures.get("op"), FIT: runtime.cures.get("fit")}
         yield replace(with_cures(finding, cures, snapshot), area=Area.TRAINING if step == "fit" else Area.RUNTIME)
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import os
-from typing import Any, Callable, ContextManager, Iterable, Protocol, Sequence, cast
+from typing import Any, Callable, ContextManager, Iterable, Iterator, Protocol, Sequence, cast
 
 from . import source
 from .channel import announce
@@ -85,6 +86,22 @@ def start(backend: str, device: str, program: str = "") -> dict[str, Any]:
 def paste(lines: dict[str, str], device: str) -> None:
     """Run the very lines that the user is given, so that what is advised is what was measured."""
     exec(f"{lines['start']}\n{lines[device]}", {})
+
+
+class NoSuchDevice(Exception):
+    """The message begins with the variable that names it."""
+
+
+@contextlib.contextmanager
+def device_named_by(*variables: str) -> Iterator[None]:
+    """Around the first use of the device. If one of these asks for other than the CPU, an error there is its doing."""
+    try:
+        yield
+    except Exception as error:
+        for variable in variables:
+            if (value := os.environ.get(variable)) and value != "cpu":
+                raise NoSuchDevice(f"{variable}={value} names a device that does not start: {error}") from error
+        raise
 
 
 def keras_3(backend: str) -> Any:

@@ -20,10 +20,14 @@ NO_KERNEL = r"failed to legalize operation '([\w.]+)'|translation rule for primi
 
 def start(device: str) -> dict[str, Any]:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # or it takes three quarters of a CUDA card
-    if (named := os.environ.get("JAX_PLATFORMS")) and "cpu" not in named.split(","):
+    named = os.environ.get("JAX_PLATFORMS", "")
+    if without_cpu := bool(named) and "cpu" not in named.split(","):
         jax.config.update("jax_platforms", f"{named},cpu")  # the first stays the default, and `on_cpu` needs this one
     backends.paste(LINES, device)
-    first = jax.devices()[0]
+    with backends.device_named_by("JAX_PLATFORMS", "JAX_PLATFORM_NAME"):
+        first = jax.devices()[0]
+        if without_cpu and device == "gpu" and _is_host(first):  # the user's program has no CPU to fall back on
+            raise RuntimeError("JAX finds none of that kind")
     versions = {"jax": jax.__version__, "keras": backends.keras_3("JAX").__version__}
     return {"versions": versions, "gpu": None if _is_host(first) else first.device_kind}
 

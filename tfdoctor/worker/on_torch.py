@@ -28,7 +28,8 @@ NO_KERNEL = r"operator 'aten::(\w+)[\w.]*' is not currently implemented"
 def start(device: str) -> dict[str, Any]:
     backends.paste(LINES, device)
     version = backends.keras_3("PyTorch").__version__
-    where = tensor([0.0]).device.type  # as Keras chooses it for the user's program
+    with backends.device_named_by("KERAS_TORCH_DEVICE"):
+        where = tensor([0.0]).device.type  # as Keras chooses it for the user's program
     if device == "cpu" != where:
         raise RuntimeError(f"Keras {version} cannot be put on PyTorch's cpu device; Keras 3.14 and later can")
     gpu = None if where == "cpu" else torch.cuda.get_device_name() if where == "cuda" else where.upper()
