@@ -81,13 +81,14 @@
 - name: jax
   title: JAX
   packages: [jax, jaxlib]
+  alone: <0.4.30
   # Keras imports SciPy on this backend without requiring it, and JAX 0.12.2 no longer brings it.
   unrequired: {scipy>=1.9: '>=0.12.2'}
   recipes:
   - system: darwin
     arch: arm64
     python: '>=3.9'
-    requirements: [keras>=3.10, jax>=0.4.30, scipy]
+    requirements: [keras>=3.10, jax>=0.4.30, scipy>=1.9]
     note: It runs on the CPU. Apple's jax-metal works with no JAX after 0.5.0, and has had no release since 2024.
   - system: darwin
     arch: arm64
@@ -101,7 +102,7 @@
     python: '>=3.9,<3.14'
     requirements: [keras>=3.10, 'jax>=0.4.30,<0.5']
     note: JAX 0.4.38 is the last for Intel Macs.
-  - {system: linux, python: '>=3.9', requirements: [keras>=3.10, jax>=0.4.30, scipy]}
+  - {system: linux, python: '>=3.9', requirements: [keras>=3.10, jax>=0.4.30, scipy>=1.9]}
   keras_needs: {'>=3.12': '>=0.4.30', '>=3': '>=0.4.20'}  # Keras states 0.4.20 throughout, but from 3.12 imports jax.export
   cpu: {variables: {JAX_PLATFORMS: cpu}}
   plugins: [jax-metal, jax-mps, jax-metallib, applejax]
@@ -125,6 +126,16 @@
     - {packages: *too-new, remedy: &without {action: uninstall, names: [jax-metal]}}
     sources: [*abandoned, 'https://github.com/jax-ml/jax/issues/27062']
     verified: 2026-12-29
+  # jax.spmd_mode is in the wheel of JAX 0.6.0 and not in that of 0.6.1. Keras's trainer calls it from 3.0.0 to 3.9.2.
+  - id: jax.keras-too-old
+    severity: error
+    title: Keras before 3.10 does not train on JAX after 0.6.0
+    effect: fit() fails with "module 'jax' has no attribute 'spmd_mode'".
+    fix: Install Keras 3.10 or later. To keep this Keras, hold jax and jaxlib at 0.6.0 or earlier.
+    settled_by: training
+    cases: [{packages: {keras: '>=3,<3.10', jax: '>=0.6.1'}, system: any, remedy: {action: install, requirements: [keras>=3.10]}}]
+    sources: ['https://github.com/keras-team/keras/pull/21164']
+    verified: 2026-12-31
   # The cases are the table and the release note in the description of jax-metal 0.1.1's wheel.
   - id: jax.metal-mismatch
     severity: warning

@@ -7,6 +7,7 @@ from tests.support.cli import tfdoctor
 from tests.support.snapshots import HEALTHY, mac
 from tfdoctor.collect.installed.backend import with_backend
 from tfdoctor.commands.check import check_snapshot
+from tfdoctor.commands.fix import _with_choice_left
 from tfdoctor.history.compare import compare
 from tfdoctor.model.findings import Area
 
@@ -144,3 +145,18 @@ def test_bad_uses_of_the_option_are_refused(arguments, message):
     result = tfdoctor("check", *arguments)
     assert result.code == 2
     assert message in " ".join(result.err.split())
+
+
+@pytest.mark.parametrize(
+    ("variable", "asked", "line"),
+    [
+        (None, "torch", "KERAS_BACKEND=torch"),
+        ("torch", "tensorflow", "KERAS_BACKEND=tensorflow"),
+        ("torch", "torch", ""),
+        ("torch", None, ""),
+        (None, None, ""),
+    ],
+)
+def test_a_repair_says_if_keras_will_not_take_the_backend_that_was_mended(chosen, variable, asked, line):
+    plan = _with_choice_left(check_snapshot(chosen({**HEALTHY, **TORCH}, variable, asked=asked))).plan
+    assert [line in note for note in (plan.notes if plan else ())] == [True] * bool(line)

@@ -4,11 +4,13 @@ import re
 
 import pytest
 from msgspec.structs import replace
+from packaging.requirements import Requirement
 
 from tests.support.snapshots import changed, mac
 from tfdoctor.cli.output import as_text
 from tfdoctor.commands.check import check_pins, check_snapshot
 from tfdoctor.commands.fix import plan_fix
+from tfdoctor.commands.probe_missing import if_missing
 from tfdoctor.model.backend import BackendChoice
 from tfdoctor.model.findings import Area
 from tfdoctor.model.policy import Policy
@@ -56,6 +58,7 @@ METAL = {"jax-metal": "0.1.1"}
         torch("2.2.2", {"keras": "3.11.3", "numpy": "1.26.4"}, arch="x86_64", runtime=TRAINED),
         torch(runtime=TRAINED, variables={"KERAS_TORCH_DEVICE": "cpu"}, floatx="float64"),
         jax(runtime=TRAINED),
+        jax("0.6.0", {"keras": "3.9.2"}),
         jax("0.12.2", {"scipy": "1.18.1"}),
         jax("0.5.0", METAL, policy=GPU),
         jax("0.5.0", METAL, macos="14"),
@@ -93,6 +96,7 @@ def test_a_healthy_mac_gets_no_alarm(snapshot):
             {"torch.macos-too-old": "warning"},
             "'torch>=2.6,<2.15' torchvision",
         ),
+        (jax("0.6.1", {"keras": "3.9.2"}), {"jax.keras-too-old": "error"}, "install 'keras>=3.10'"),
         (jax("0.4.28"), {"backend.versions": "error"}, "'jax>=0.4.30'"),
         (jax(policy=GPU), {"gpu.missing": "error"}, "jax-metal==0.1.1"),
         (
@@ -170,6 +174,8 @@ def pins(tmp_path):
         ("keras torch", {}, "keras 3.16.0 (the newest in range), torch 2.16.0 (the newest in range)"),
         ("keras>=3 torch<2.15", {"macos": "14"}, "torch 2.14.1"),
         ("keras torch==99.0", {}, "torch 99.0"),
+        ("keras torch nvidia-ml-py", {}, "torch 2.16.0"),
+        ("keras==3.3.3 jax[cpu]==0.4.28 jax-metal==0.1.0", {}, "jaxlib 0.4.28"),
         ("keras jax==0.5.0 jax-metal", {}, "jax 0.5.0, jaxlib 0.5.0 (the newest in range), jax-metal 0.1.1"),
         ("keras jaxlib==0.4.38 jax-metal", {"python_version": "3.13"}, "jax 0.4.38"),
         ("tensorflow keras torch", {"backend": "torch"}, "Chosen because --backend names it"),
@@ -192,6 +198,10 @@ def test_a_sound_file_passes_with_a_gpu_required(pins, lines, options, shown):
         ("keras torch==2.4.1", {"python_version": "3.13"}, "install.no-wheel"),
         ("keras==3.16.0 torch==2.14.1", {"python_version": "3.10"}, "install.no-wheel"),
         ("keras jax[cuda12]", {"policy": Policy()}, "install.no-wheel"),
+        ("keras==3.8.0 jax scipy", {"policy": Policy()}, "jax.keras-too-old"),
+        ("keras==3.3.3 jax==0.4.28", {"policy": Policy()}, "backend.missing"),
+        ("keras jax-metal", {"policy": Policy(), "python_version": "3.14"}, "jax.too-new-for-metal"),
+        ("keras torch triton==3.1.0 nvidia-cublas-cu12==12.1.3.1", {}, "install.no-wheel"),
         ("keras jax==0.6.2 jaxlib==0.5.3", {"policy": Policy()}, "backend.versions"),
         ("keras torch", {"arch": "x86_64"}, "backend.versions"),
         ("keras<3.12 torch", {"arch": "x86_64"}, "pins.uncapped"),
@@ -224,6 +234,7 @@ def test_other_files_are_still_tensorflows(pins, lines):
         ("keras==3.16.0 torch==2.4.1+cu118 torchvision==0.19.1+cu118", {}, "torch>=2.6 torchvision"),
         ("keras torch==2.9.0 torchvision==0.24.0", {"macos": "13.6"}, "torch>=2.6,<2.9 torchvision"),
         ("keras==3.4.1 jax[cuda12]==0.4.30", {"policy": Policy()}, "jax==0.4.30"),
+        ("keras==3.3.3 jax[cuda12]==0.4.28", {"policy": Policy()}, "jax==0.4.28 jaxlib==0.4.28"),
         ("keras jax[cuda12]", {"policy": Policy()}, "jax scipy>=1.9"),
         ("keras jax", {}, "jax-metal==0.1.1 jax==0.5.0 jaxlib==0.5.0"),
     ],
@@ -244,3 +255,69 @@ def test_the_backend_that_is_asked_for_is_found_in_an_extra(tmp_path):
     )
     report = check_pins(str(tmp_path / "pyproject.toml"), Policy(), backend="jax")
     assert (causes(report), report.snapshot.pins.groups) == ({}, ("cpu",))
+
+
+BARE = {"pip": "25.0"}
+ON_KERAS_2 = {**BARE, "tensorflow": "2.15.0", "tensorflow-metal": "1.1.0", "keras": "2.15.0"}
+
+
+@pytest.mark.parametrize("backend", ["torch", "jax"])
+@pytest.mark.parametrize(
+    ("snapshot", "in_place"),
+    [
+        (mac(), True),
+        (mac(BARE), True),
+        (mac(BARE, python="3.8.10"), False),
+        (mac(ON_KERAS_2), False),
+        (changed(mac(), "target", kind="system"), False),
+        (changed(mac(BARE), "target", kind="conda", conda_base=True), False),
+    ],
+)
+def test_the_table_and_fix_install_a_missing_backend_alike(snapshot, in_place, backend):
+    listed = if_missing(backend, snapshot)
+    planned = check_snapshot(replace(snapshot, backend=BackendChoice(backend, "--backend names it"))).plan
+    (command,) = listed.commands
+    assert command in planned.steps[-1].commands
+    if in_place:
+        assert f" '{backend}>=" in command and ("scipy" in command) == (backend == "jax")
+    else:
+        assert command.startswith("tfdoctor setup") and command.endswith(f"--backend {backend}")
+        assert "Make a new environment" in listed.detail
+
+
+def test_a_file_is_not_given_a_keras_that_its_tensorflow_forbids(pins):
+    report = pins("tensorflow==2.15.0", backend="torch")
+    (step,) = report.plan.steps
+    assert not step.pins and "beside TensorFlow 2.15.0" in step.text
+
+
+@pytest.mark.parametrize(("numpy", "moves"), [("numpy>=2.2", True), ("numpy>=2.0", False)])
+def test_tensorflow_is_added_beside_jax_without_breaking_it(numpy, moves):
+    versions = {**BARE, "keras": "3.16.0", "jax": "0.12.2", "jaxlib": "0.12.2", "numpy": "2.6.0"}
+    listed = if_missing("tensorflow", mac(versions, python="3.12.3", requires={"jax": [numpy]}))
+    assert (" jax jaxlib " in listed.commands[0], "JAX moves" in listed.detail) == (moves, moves)
+    assert "does not meet" not in listed.detail
+
+
+@pytest.mark.parametrize("tensorflow", ["", "tensorflow", "tensorflow-cpu"])
+@pytest.mark.parametrize(("backend", "cuda"), [("jax", "jax[cuda12]"), ("torch", "torch==2.8.0+cu128")])
+def test_linux_keeps_its_cuda_build_with_or_without_tensorflow(pins, tensorflow, backend, cuda):
+    plan = pins(f"keras>=3 {tensorflow} {cuda}", Policy(), backend=backend).plan
+    advised = [Requirement(pin) for step in plan.steps for pin in step.pins if pin.startswith(backend)]
+
+    def taken(system, machine):
+        there = {"sys_platform": system, "platform_machine": machine}
+        return [str(each).partition(";")[0] for each in advised if each.marker.evaluate(there)]
+
+    assert taken("linux", "x86_64") == [cuda]
+    assert taken("darwin", "arm64") == [re.split(r"[+\[]", cuda)[0]]
+
+
+def test_a_required_gpu_does_not_take_jax_below_the_files_range(pins):
+    (step,) = pins("keras jax>=0.6 flax>=0.11").plan.steps
+    assert not step.pins and "works with no jax>=0.6" in step.text
+
+
+def test_a_missing_backend_names_the_one_that_is_there():
+    (finding,) = check_snapshot(torch(None, {"jax": "0.10.2"})).findings
+    assert "KERAS_BACKEND=jax" in finding.evidence["also"]

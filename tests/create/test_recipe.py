@@ -174,10 +174,16 @@ def test_another_backend_takes_the_python_at_hand_and_lasts():
 
 def test_jax_gets_its_plugin_only_when_a_gpu_is_demanded_on_a_mac():
     assert "CPU" in recipe(backend="jax").plan.trades[0]
-    assert all("scipy" in packages(recipe(host, backend="jax")) for host in (APPLE, LINUX))
+    assert all("scipy>=1.9" in packages(recipe(host, backend="jax")) for host in (APPLE, LINUX))
     for asked in ({"require_gpu": True}, {"extras": ["jax-metal"]}):
         assert "jax-metal==0.1.1" in packages(recipe(backend="jax", **asked))
     assert "metal" not in " ".join(packages(recipe(LINUX, backend="jax", require_gpu=True)))
+
+
+def test_keras_3_is_not_set_up_beside_a_tensorflow_that_forbids_it():
+    assert "tensorflow>=2.15" in packages(recipe(backend="jax", extras=["tensorflow>=2.15"]))
+    with pytest.raises(InputError, match=r"tensorflow==2\.15\.0"):
+        recipe(backend="jax", extras=["tensorflow==2.15.0"])
 
 
 def test_tensorflow_is_made_to_last_only_if_keras_json_names_another(tmp_path):

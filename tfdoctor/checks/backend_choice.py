@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tfdoctor.knowledge.backends import OTHER_NAMES, backends, row_of, title
+from tfdoctor.knowledge.backends import OTHER_NAMES, backends, installed_backends, row_of, title
 from tfdoctor.knowledge.tables import Matrices
 from tfdoctor.model.backend import BackendChoice
 from tfdoctor.model.base import MissingFact, Unavailable
@@ -29,7 +29,7 @@ def a_backend_is_chosen(snapshot: Snapshot, matrices: Matrices) -> Iterator[Find
         yield _beside_tensorflow(choice)
         return
     row = row_of(snapshot)
-    others = [each for each in backends().values() if each is not row and snapshot.package(each.packages[0])]
+    others = [each for each in installed_backends(snapshot) if each is not row]
     if choice.wanted == TENSORFLOW:
         summary = f"No backend is chosen, so Keras looks for TensorFlow, and it is {row.title} that is installed"
     else:

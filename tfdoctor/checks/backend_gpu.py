@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Optional
 
-from tfdoctor.checks.backend_versions import installing
+from tfdoctor.checks.backend_versions import installing, ruling_out
 from tfdoctor.checks.gpu import CPU_FALLBACK, MISSING, MISSING_KERNELS
 from tfdoctor.checks.known_issues import applying
 from tfdoctor.checks.live_findings import running, stack
@@ -85,11 +85,14 @@ def required_gpu_is_there(snapshot: Snapshot, matrices: Matrices) -> Iterator[Fi
         )
     elif _lacks_plugin(snapshot):
         recipe = row.recipe(snapshot.platform, gpu=True)
+        fix = "Install the plugin, or use another backend." if recipe else "Use another backend."
+        if pin := recipe and ruling_out(recipe, snapshot):
+            fix = f"The plugin works with no {pin.asked}. Use Keras on PyTorch, or free that line if your code allows."
         yield MISSING.found(
             f"A GPU is required, and {row.title} reaches a Mac's only through a plugin such as {row.plugins[0]}",
             {"note": recipe.note if recipe else "It has no release that works on this Mac and Python."},
-            fix="Install the plugin, or use another backend." if recipe else "Use another backend.",
-            remedy=installing(snapshot) if recipe else None,
+            fix=fix,
+            remedy=installing(snapshot) if recipe and not pin else None,
         )
     elif cause := _kept_from_gpu(snapshot, matrices):
         yield MISSING.found(f"A GPU is required, and {stack(snapshot)} has none here", {}, caused_by=cause)

@@ -7,16 +7,16 @@ from msgspec.structs import replace
 
 from tfdoctor.checks.installation import INTERPRETER_FAULTS
 from tfdoctor.checks.pins import NO_WHEEL, UNCAPPED, UNKNOWN_VERSION, describe_mac
-from tfdoctor.knowledge.backends import BackendRow, row_of
-from tfdoctor.knowledge.releases import Release
+from tfdoctor.knowledge.backends import BackendRow, Recipe, installed_backends, row_of
+from tfdoctor.knowledge.releases import Release, is_cuda
 from tfdoctor.knowledge.tables import Matrices
 from tfdoctor.model.base import require
 from tfdoctor.model.findings import Area, Finding, Kind, Severity
 from tfdoctor.model.machine import Platform
 from tfdoctor.model.phrases import listed
 from tfdoctor.model.pins import Pin
-from tfdoctor.model.ranges import Need, exactly, needs, overlap
-from tfdoctor.model.remedies import Install, NewEnvironment, Remedy
+from tfdoctor.model.ranges import Need, exact, exactly, needs, overlap
+from tfdoctor.model.remedies import Install, MarkLines, NewEnvironment, Remedy
 from tfdoctor.model.runtime import Runtime
 from tfdoctor.model.snapshot import Snapshot
 from tfdoctor.model.versions import matches, parse, span
@@ -43,11 +43,30 @@ VERSIONS = Kind(
 )
 
 
+def keras_held_back(snapshot: Snapshot) -> str:
+    """Why no installer would put Keras 3 here, if none would."""
+    version = snapshot.tensorflow.version if snapshot.tensorflow else None
+    return f"Keras 3 cannot be installed beside TensorFlow {version}" if matches(version, "<2.16") else ""
+
+
+def ruling_out(recipe: Recipe, snapshot: Snapshot) -> Optional[Pin]:
+    """The line of a file that the recipe's plugin cannot meet. Its other packages may need that range."""
+    row, wanted = row_of(snapshot), dict(needs(recipe.requirements, snapshot.platform))
+    if snapshot.copies(*row.plugins) or not wanted.keys() & set(row.plugins):
+        return None
+    held = {name: version for name in row.packages if (version := exact(wanted.get(name, "")))}
+    own = (pin for pin in snapshot.pinned.stack if pin.name in held)
+    return next((pin for pin in own if not overlap(pin.ranges, f"<={held[pin.name]}")), None)
+
+
 def installing(snapshot: Snapshot) -> Optional[Remedy]:
-    """What is lacking of the backend's recipe for this platform, or another Python if this one has none."""
+    """What is lacking of the backend's recipe for this platform, or another environment if this one cannot have it."""
     row, platform = row_of(snapshot), snapshot.platform
+    if keras_held_back(snapshot):
+        return None if snapshot.target.kind == "file" else NewEnvironment()
     wants_gpu = snapshot.policy.require_gpu or bool(snapshot.copies(*row.plugins))
-    if recipe := row.recipe(platform, gpu=wants_gpu) or row.recipe(platform):
+    best = row.recipe(platform, gpu=wants_gpu)
+    if recipe := best if best and not ruling_out(best, snapshot) else row.recipe(platform):
         vain = {pin.name for pin in snapshot.pinned.stack if pin.outcome == "no-wheel"}
         have = {package.name: package.version for package in reversed(snapshot.installed) if package.name not in vain}
         wanted = needs(recipe.requirements, platform)
@@ -86,12 +105,24 @@ def _not_brought(snapshot: Snapshot, row: BackendRow) -> Iterator[Need]:
 def _mending(snapshot: Snapshot) -> Optional[Remedy]:
     """A file keeps the releases that its author chose, where that can be. Otherwise it takes the recipe."""
     row, pins = row_of(snapshot), snapshot.pinned
-    wanted = [_mac_build(pin, row, snapshot.platform) for pin in pins.stack if pin.outcome == "no-wheel"]
+    vain = [pin for pin in pins.stack if pin.outcome == "no-wheel" and not is_cuda(pin.name)]
+    wanted = [_mac_build(pin, row, snapshot.platform) for pin in vain]
+    if alone := next((pin for pin in vain if pin.extras and matches(pin.version, row.alone)), None):
+        wanted += [name + exactly(alone.version) for name in row.packages[1:]]  # the extra brought them
     wanted += [_keras_for(snapshot, row) for _ in _undeclared(snapshot, row)]
     lacks_plugin = snapshot.policy.require_gpu and row.plugins and not snapshot.copies(*row.plugins)
     if all(wanted) and not (pins.installed or lacks_plugin):
-        return Install((*filter(None, wanted), *map(str, _not_brought(snapshot, row))))
+        return Install((*filter(None, wanted), *map(str, _not_brought(snapshot, row)))) if wanted else MarkLines()
     return installing(snapshot)
+
+
+def _beside_tensorflow(finding: Finding, snapshot: Snapshot) -> Finding:
+    if not (why := keras_held_back(snapshot)):
+        return finding
+    fix = "Make another environment for it."
+    if snapshot.target.kind == "file":
+        fix = "Take TensorFlow and its plugin out of the file, or move it to 2.16 or later. Then run this again."
+    return replace(finding, summary=f"{finding.summary}. {why}", fix=replace(finding.fix, text=fix))
 
 
 def backend_is_installed(snapshot: Snapshot, matrices: Matrices) -> Iterator[Finding]:
@@ -100,15 +131,18 @@ def backend_is_installed(snapshot: Snapshot, matrices: Matrices) -> Iterator[Fin
     absent = [name for name in ("keras", *row.packages) if not packages.get(name) and name not in named]
     if absent and not snapshot.imported:
         in_file = snapshot.target.kind == "file"
-        yield MISSING.found(
+        others = [each for each in installed_backends(snapshot) if each is not row] if packages.get("keras") else []
+        also = [f"{each.title} is there: KERAS_BACKEND={each.name} chooses it" for each in others]
+        finding = MISSING.found(
             f"Keras on {row.title} needs {listed(absent)}, which "
             + ("the file does not name" if in_file else f"{'are' if absent[1:] else 'is'} not installed"),
-            {"looked in": snapshot.target.path},
+            {"looked in": snapshot.target.path, "also": "\n".join(also)},
             severity=Severity.WARNING if in_file else None,
             effect="Unless another file or package brings it, `import keras` fails." if in_file else None,
             fix="Add it to the file." if in_file else None,
             remedy=installing(snapshot),
         )
+        yield _beside_tensorflow(finding, snapshot)
 
 
 def unrequired_imports_are_there(snapshot: Snapshot, matrices: Matrices) -> Iterator[Finding]:
@@ -167,19 +201,20 @@ def versions_suit_each_other(snapshot: Snapshot, matrices: Matrices) -> Iterator
         not u.found or u.name in ("keras", *row.packages) for u in unmet
     )
     works = snapshot.trained or not breaks
-    yield VERSIONS.found(
+    finding = VERSIONS.found(
         "; ".join(map(str, unmet[:2])) + (f"; and {len(unmet) - 2} more" if unmet[2:] else ""),
         {"also": "\n".join(map(str, unmet[2:]))},
         severity=Severity.WARNING if works else None,
         effect="They were not tested together. It often works, but is the first thing to rule out." if works else None,
         remedy=_mending(snapshot) if undeclared else Install(tuple(each.name + each.ranges for each in declared)),
     )
+    yield _beside_tensorflow(finding, snapshot) if undeclared else finding
 
 
 def _why_no_wheel(pin: Pin, row: BackendRow, snapshot: Snapshot) -> tuple[str, str]:
     """What it has no wheel for, and what does exist."""
     platform = snapshot.platform
-    if pin.extras or "+" in pin.ranges:
+    if pin.extras or "+" in pin.ranges or is_cuda(pin.name):
         return "any Mac", "that build is for other systems"
     here = [release for release in row.releases(pin.name) if release.arch == platform.arch]
     in_range = [release for release in here if release.version in pin.releases]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tfdoctor.checks.cures import can_last
 from tfdoctor.checks.repair import INTERRUPTED
 from tfdoctor.collect.environment import read_environment
+from tfdoctor.collect.installed.backend import with_backend
 from tfdoctor.commands.undo import PLANNED_AGAIN, Objection, undo_last
 from tfdoctor.fix.apply import apply, refusal
 from tfdoctor.fix.cures import asked_for
@@ -17,6 +18,7 @@ from tfdoctor.fix.installers import Operation, operations
 from tfdoctor.fix.lasting import make_cures_last, seen_to_cure
 from tfdoctor.fix.plan import causes, with_plan
 from tfdoctor.fix.undo import undo_command
+from tfdoctor.knowledge.backends import title
 from tfdoctor.knowledge.tables import load_matrices
 from tfdoctor.knowledge.workarounds import workarounds
 from tfdoctor.model.base import Unavailable
@@ -106,7 +108,7 @@ def _repair(
     def verify() -> Attempt:
         nonlocal latest
         cured = make_cures_last(examine() if to_run else planned, examine, home=home, progress=progress)
-        latest = _with_cures_left(_with_project_steps(cured.report, planned))
+        latest = _with_choice_left(_with_cures_left(_with_project_steps(cured.report, planned)))
         reason = cured.failure or _shortfall(planned, latest, edit)
         trades = (*(edit.trades if edit else ()), *cured.trades)
         return Attempt("unhealed" if reason else "healed", reason, commands=cured.commands, trades=trades)
@@ -138,6 +140,18 @@ def _with_cures_left(report: Report) -> Report:
         if can_last(each, snapshot)
     )
     return _with_plan(report, notes=tuple(left))
+
+
+def _with_choice_left(report: Report) -> Report:
+    """`--backend` says what to mend. It does not change what Keras takes."""
+    mended = _snapshot(report)
+    own = with_backend(replace(mended, backend=None))
+    taken = (own.backend and own.backend.wanted) or own.backend_name
+    if own.backend == mended.backend or taken == mended.backend_name:
+        return report
+    name = mended.backend_name
+    note = f"Keras still takes {title(taken)} by itself. For {title(name)}, run `export KERAS_BACKEND={name}` first."
+    return _with_plan(report, notes=(*(report.plan or Plan()).notes, note))
 
 
 def _with_project_steps(after: Report, before: Report) -> Report:

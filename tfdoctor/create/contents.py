@@ -27,6 +27,7 @@ from tfdoctor.model.packages import (
     Layout,
     Package,
     Packages,
+    family,
 )
 from tfdoctor.model.phrases import listed
 from tfdoctor.model.policy import Policy
@@ -105,7 +106,8 @@ def _on_other(order: Order, platform: Platform) -> Optional[Contents]:
     row = backends()[order.backend]
     gpu = order.policy.require_gpu or any(need.name in row.plugins for need in order.extras)
     recipe = row.recipe(platform, gpu=gpu and platform.mac)
-    if recipe is None:
+    old = any(family(need.name) == TENSORFLOW and not overlap(need.ranges, ">=2.16") for need in order.extras)
+    if recipe is None or old:  # such a TensorFlow holds Keras at 2
         return None
     install = dict(needs(recipe.requirements, platform))
     names = {*install, *row.packages, "numpy", *(need.name for need in order.extras)}

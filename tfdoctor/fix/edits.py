@@ -137,7 +137,7 @@ class _Editor:
         restacked = edit.remove or edit.install
         edit.served = [f.id for f in self.asked.served if restacked or not isinstance(f.remedy, ChangeStack)]
         self._ask_for(self._remedies())
-        self._ask_for(self._followers())
+        self._ask_for((*self._followers(), *self._brought_by_plugin()))
         if edit.moves or goal.fresh or self.renamed:
             self._ask_for((*self._companions(), *self._precautions(), *self._dependencies()))
         if self.in_file:
@@ -145,6 +145,7 @@ class _Editor:
             self._ask_for(map(Need, filter(self.snapshot.package, brought_by(moving))))
         if not goal.fresh:
             self._reinstall_others()
+            self._free_backends()
             self._respect()
         edit.remove = list(dict.fromkeys(edit.remove))
         edit.trades += [*self._cost_of_moving(), *self._other_costs()]
@@ -212,6 +213,14 @@ class _Editor:
                 self.edit.install.pop(name, None)
                 yield Need(name, "")
 
+    def _brought_by_plugin(self) -> Iterator[Need]:
+        """A file that had its backend only through a plugin must name it, once the plugin goes."""
+        row = backends().get(self.snapshot.backend_name)
+        if row and (written := self.snapshot.own_file) and set(row.plugins) & set(self.edit.remove):
+            recipe = row.recipe(self.goal.platform)
+            if recipe and not any(line.name == row.packages[0] for line in written.lines):
+                yield from (need for need in needs(recipe.requirements, self.goal.platform) if need.name != "keras")
+
     def _matching(self, name: str) -> Need:
         return Need(name, companion_range(name, self.goal.version or "0", self.goal.platform) or "")
 
@@ -259,6 +268,15 @@ class _Editor:
             if (found := copies(name)) and name not in _STACK:
                 edit.remove.append(name)
                 edit.install.setdefault(name, "" if edit.moves or found[1:] else exactly(found[0].version))
+
+    def _free_backends(self) -> None:
+        """A backend beside TensorFlow is named where the edit would break it, so that the installer moves it too."""
+        install = self.edit.install
+        unmet = {by for by, need in self.asked.demands if meet(install.get(need.name, ""), need.ranges) is None}
+        for row in backends().values():
+            if unmet & set(row.packages) and not install.keys() & set(row.packages):
+                self._ask_for(map(Need, filter(self.snapshot.package, (*row.packages, *row.followers))))
+                self.edit.trades.append(f"{row.title} moves to a release that suits the new packages.")
 
     def _respect(self) -> None:
         """Installers heed only what they are asked for, and conda nothing of pip's, so others' ranges are spelt out."""

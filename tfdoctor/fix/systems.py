@@ -45,8 +45,8 @@ def changes_for(edit: Optional[Edit], snapshot: Snapshot, matrices: Matrices) ->
         seed = grid.with_edit(first, seed, edit.gone, edit.install, edit.goal.stack)
     if any(line.origin == "direct" and line.name in seed for line in grid.own(first)):
         return None
-    if snapshot.backend_name != TENSORFLOW:  # the matrix says too little of its wheels to tell the Pythons apart
-        return merged(grid, {system: seed for system in grid.systems if system.kind == first.kind})
+    if not grid.on_tensorflow:  # the matrix says too little of its wheels to tell the Pythons apart
+        return merged(grid, {system: seed if system.kind == first.kind else {} for system in grid.systems})
     return merged(grid, _answers(grid, seed, matrices))
 
 

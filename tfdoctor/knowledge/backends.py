@@ -83,6 +83,8 @@ class BackendRow(Frozen, frozen=True, forbid_unknown_fields=True):
     """If it needs one to reach a Mac's GPU. The first is the one that `recipes` and `wheels` know."""
     followers: tuple[str, ...] = ()
     """Those that are built for exactly one release of the first package, and so must move with it."""
+    alone: str = "<0"
+    """The releases of the first package that bring the others only through an extra."""
     unrequired: dict[str, str] = {}
     """What Keras imports on it without requiring, each with the releases of `packages` that do not bring it."""
     issues: tuple[Issue, ...] = ()
@@ -114,6 +116,10 @@ def backends() -> dict[str, BackendRow]:
 
 def names() -> list[str]:
     return [TENSORFLOW, *backends()]
+
+
+def installed_backends(snapshot: Snapshot) -> list[BackendRow]:
+    return [row for row in backends().values() if snapshot.package(row.packages[0])]
 
 
 def title(name: str) -> str:

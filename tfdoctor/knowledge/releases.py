@@ -1,5 +1,6 @@
 """What the wheels say: the facts of each release, and which plugin links with which TensorFlow."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Optional
 
@@ -100,3 +101,8 @@ def expand_links(groups: Iterable[LinkGroup]) -> Iterator[tuple[PairKey, Link]]:
             for plugins in group.plugins:
                 for plugin in plugins.versions:
                     yield PairKey(group.name, version, plugin, group.arch), plugins.fails or Link()
+
+
+def is_cuda(name: str) -> bool:
+    """Whether it is one of those that a freeze of PyTorch or JAX on Linux lists, and no Mac can install."""
+    return bool(re.fullmatch(r"nvidia-.*-cu\d+|triton|cuda-bindings|jax-cuda\d+-.*", name))

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from tfdoctor.knowledge.backends import BackendRow, backends, checked
 from tfdoctor.knowledge.companions import COMPANIONS
-from tfdoctor.knowledge.releases import Release
+from tfdoctor.knowledge.releases import Release, is_cuda
 from tfdoctor.model import ranges
 from tfdoctor.model.backend import BackendChoice
 from tfdoctor.model.machine import Platform
 from tfdoctor.model.packages import PLUGINS, TENSORFLOW, Package, Packages
 from tfdoctor.model.pins import Pin, PinOutcome, Pins
 from tfdoctor.model.snapshot import Snapshot
-from tfdoctor.model.versions import minor, sort_key
+from tfdoctor.model.versions import matches, minor, sort_key
 from tfdoctor.pins.form import Entry, PinFile
 from tfdoctor.pins.resolver import Demands
 from tfdoctor.pins.selection import TENSORFLOWS, has_wheel
@@ -63,7 +63,7 @@ def on_backend(
         unpinned=_open_numpy(demands) if request else {},
         groups=snapshot.pins.groups,
     )
-    packages = _packages(row, demands, stack, platform)
+    packages = _packages(row, demands, stack, platform, snapshot.tensorflow)
     return replace(snapshot, backend=choice, platform=platform, packages=packages, pins=pins)
 
 
@@ -72,11 +72,14 @@ def _open_numpy(demands: Demands) -> dict[str, str]:
     return {} if demands.version("numpy") or "|" in limits else {"numpy": limits}
 
 
-def _packages(row: BackendRow, demands: Demands, stack: Sequence[Pin], platform: Platform) -> Packages:
+def _packages(
+    row: BackendRow, demands: Demands, stack: Sequence[Pin], platform: Platform, tensorflow: Optional[Package]
+) -> Packages:
     """The backend's first package requires its others, from its own series and no newer."""
     by_name = (*row.plugins, *dict(ranges.needs(row.unrequired, platform)))
     versions = {name: version for name in demands.wanted if (version := demands.version(name) or "") or name in by_name}
     versions.update({pin.name: pin.version for pin in stack if pin.version})
+    versions.update({tensorflow.name: tensorflow.version} if tensorflow else {})
     first, *others = row.packages
     lead = sort_key(versions.get(first, ""))
     lockstep = tuple(f"{name}>={minor(str(lead))},<={lead}" for name in others if first in versions)
@@ -89,9 +92,11 @@ def _stack(row: BackendRow, demands: Demands, platform: Platform) -> Iterator[Pi
     own = next(filter(None, map(demands.wanted.get, (*row.packages, *row.plugins))), None)
     limited = next((name for name in row.packages if demands.ranges(name)), None)
     ceiling = _pin(row, demands.wanted[limited], demands, platform).version if limited in demands.wanted else ""
+    alone = own and own.name == row.packages[0] and not own.extras and matches(ceiling, row.alone)
+    brought = row.packages[:1] if alone and not demands.wanted.keys() & set(row.plugins) else row.packages
     for name in ("keras", *row.packages, *row.plugins[:1]):
         entry = demands.wanted.get(name)
-        if name in row.packages and own and not demands.ranges(name):
+        if name in row.packages and own and (entry or name in brought) and not demands.ranges(name):
             entry = entry or Entry(name, place=own.place, origin=own.origin)
             yield _pin(row, entry, demands, platform, [f"<={sort_key(ceiling)}"] if ceiling else [])
         elif entry:
@@ -99,6 +104,8 @@ def _stack(row: BackendRow, demands: Demands, platform: Platform) -> Iterator[Pi
     for name in row.followers:
         if name in demands.wanted and "+" in (demands.version(name) or ""):
             yield _pin(row, demands.wanted[name], demands, platform)
+    for name in filter(is_cuda, demands.wanted):
+        yield replace(_pin(row, demands.wanted[name], demands, platform), outcome="no-wheel")
 
 
 def _in_range(row: BackendRow, name: str, limits: Sequence[str]) -> list[Release]:

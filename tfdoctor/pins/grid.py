@@ -7,7 +7,7 @@ from typing import Optional
 
 from msgspec.structs import replace
 
-from tfdoctor.knowledge.releases import CUDA_EXTRA, NOT_FOR_MACS, TENSORFLOW_PROJECTS, Release
+from tfdoctor.knowledge.releases import CUDA_EXTRA, NOT_FOR_MACS, TENSORFLOW_PROJECTS, Release, is_cuda
 from tfdoctor.knowledge.tables import Matrices, Stack
 from tfdoctor.model.machine import Platform
 from tfdoctor.model.packages import APPLE_PLUGIN, PLUGINS, TENSORFLOW
@@ -40,6 +40,7 @@ class Grid:
         self._snapshots: dict[object, Snapshot] = {}
         self._is_lock = snapshot.target.kind == "file" and not snapshot.own_file
         self._own: dict[System, list[Line]] = {}
+        self.on_tensorflow = snapshot.backend_name == TENSORFLOW
         self.first = System.of(first or snapshot.platform)
         pythons = {self.first.python, *_pythons(written.python, matrices)}
         self.systems = self.first.nearest([System(kind, python) for kind in (ARM, INTEL, OTHER) for python in pythons])
@@ -162,7 +163,8 @@ class Grid:
         lines = [line for line in self.lines(system, answer) if line.origin == "index"]
         if system.kind == OTHER:
             return self._off_the_mac(system, answer, named(lines, MAC_ONLY))
-        answer = {**answer, **{line.name: None for line in lines if line.name.startswith("nvidia-")}}
+        for_nvidia = (line.name for line in lines if line.name.startswith("nvidia-") or is_cuda(line.name))
+        answer = {**answer, **dict.fromkeys(for_nvidia)}
         asked = [line for line in named(lines, TENSORFLOWS) if CUDA_EXTRA in line.extras]
         if not self.tensorflow(system, answer) and (system.kind in (ARM, self.first.kind) or named(lines, PLUGINS)):
             asked = self.tensorflow(System(OTHER, system.python), {})[:1]

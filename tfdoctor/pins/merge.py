@@ -71,7 +71,8 @@ def _elsewhere(grid: Grid, other: System, answers: Mapping[System, Answer], macs
         return macs[mac]
     if (there := grid.tensorflow(mac, macs[mac])) and own.get(TENSORFLOW) is not None:
         own = {**own, TENSORFLOW: there[0].ranges}  # it had no TensorFlow of its own to keep
-    if not there or {e.ranges for e in grid.tensorflow(other, own)} != {e.ranges for e in there}:
+    alike = {e.ranges for e in grid.tensorflow(other, own)} == {e.ranges for e in there}
+    if not (grid.on_tensorflow and there and alike):
         return own
     unshared = {line.name for line in set(grid.own(mac)) ^ set(grid.own(other))}
     return {**own, **{n: r for n, r in macs[mac].items() if r is not None and n not in (*STACK, *unshared)}}

@@ -6,7 +6,7 @@ from typing import Optional
 
 from msgspec.structs import replace
 
-from tfdoctor.knowledge.backends import OTHER_NAMES, backends, checked
+from tfdoctor.knowledge.backends import OTHER_NAMES, backends, checked, installed_backends
 from tfdoctor.model.backend import BackendChoice
 from tfdoctor.model.packages import TENSORFLOW, Layout
 from tfdoctor.model.snapshot import Snapshot
@@ -77,4 +77,4 @@ def _examined(wanted: str, reason: str, snapshot: Snapshot) -> Optional[BackendC
 
 
 def _present(snapshot: Snapshot) -> list[str]:
-    return [name for name, row in backends().items() if snapshot.package(row.packages[0])]
+    return [row.name for row in installed_backends(snapshot)]
