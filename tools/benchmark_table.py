@@ -33,6 +33,8 @@ def agrees(options, name, batch):
         ours, theirs = row.measurement.step_ms, fitted_ms(options, named(name), row)
         times[place(row.backend, row.device)] = ours, theirs
         print(f"{place(row.backend, row.device):23} {ours:9.2f} {theirs:9.2f} {ours / theirs:6.2f}", flush=True)
+    if len(times) < 2:
+        sys.exit("Fewer than two rows were timed, so there is no fastest to find.")
     by_table, by_fit = (min(times, key=lambda row: times[row][column]) for column in (0, 1))
     print(f"Fastest in the table: {by_table}. By a plain fit: {by_fit}.\n", flush=True)
     return by_table == by_fit

@@ -4,9 +4,11 @@ import msgspec
 import pytest
 
 from tfdoctor.commands.probe_request import make_request
+from tfdoctor.measure.calls import Reading
+from tfdoctor.measure.caveats import qualified
 from tfdoctor.measure.recommendation import recommend
 from tfdoctor.model.base import InputError
-from tfdoctor.model.measurements import Measurement
+from tfdoctor.model.measurements import Measurement, ProbeRun, Stop
 from tfdoctor.model.report import Report, Status
 from tfdoctor.model.table import BackendTable, Entrant, Row
 from tfdoctor.render.formats import Format, render
@@ -48,6 +50,12 @@ def test_speed_never_makes_up_for_numbers(verdict):
     assert "PyTorch on the GPU is faster for dense, but" in reason
 
 
+def test_a_cpu_that_cannot_be_compared_is_advised_with_that_said():
+    where, reason = chosen(row("tensorflow cpu", 30, "reference"), row("jax cpu", 1, "unproven"))
+    assert where == "jax cpu"
+    assert reason.endswith("Its numbers could not be compared with another backend's.")
+
+
 def test_being_wrong_on_one_workload_rules_a_device_out():
     rows = [row("tensorflow gpu", 1), row("tensorflow gpu", None, "wrong", "lstm")]
     assert chosen(*rows, row("jax cpu", 9), row("jax cpu", 9, workload="lstm"))[0] == "jax cpu"
@@ -67,6 +75,27 @@ def test_a_workload_that_goes_the_other_way_is_named():
 
 def test_nothing_sound_is_no_recommendation():
     assert recommend([row("torch gpu", None, "wrong")]) is None
+
+
+@pytest.mark.parametrize(
+    ("timed", "words"),
+    [
+        ([], "- Nothing was compared: only TensorFlow was timed. The time ran out before PyTorch and JAX could"),
+        (
+            ["torch"],
+            "✓ Stay with TensorFlow on the CPU. PyTorch on the CPU is about as fast. The time ran out before JAX",
+        ),
+    ],
+)
+def test_a_backend_that_the_budget_cut_has_not_lost(timed, words):
+    late = ProbeRun(stops=(Stop("dense", "cpu", "budget", "the time budget ran out"),))
+    rows = tuple(row(f"{name} cpu", 10) for name in ["tensorflow", *timed])
+    entrants = [Entrant(each.backend, "measured") for each in rows]
+    entrants += [Entrant(name, "unmeasured", run=late) for name in ("torch", "jax") if name not in timed]
+    table = qualified(BackendTable(tuple(entrants), rows, recommend(rows)), {"tensorflow": Reading()})
+    assert bool(table.recommendation) == bool(timed)
+    shown = render(Report(command="probe", status=Status.OK, table=table), Format.TEXT)
+    assert " ".join(shown.split()).startswith(words)
 
 
 def test_the_table_has_the_fastest_first_and_opens_again():

@@ -203,7 +203,9 @@ def test_list_names_every_workload_and_labels_the_reduced_bert():
     assert listed["bert-reduced"].startswith("Reduced BERT")
 
 
-@pytest.mark.parametrize(("backend", "fix"), [("tensorflow", "tfdoctor check"), ("torch", "Install torch")])
+@pytest.mark.parametrize(
+    ("backend", "fix"), [("tensorflow", "tfdoctor check"), ("torch", "tfdoctor check --backend torch")]
+)
 def test_a_missing_backend_is_one_finding(tmp_path, backend, fix):
     result = tfdoctor("probe", "--quick", "--backend", backend, "--python", empty_environment(tmp_path / "env").python)
     assert result.code == 1

@@ -109,6 +109,84 @@ def test_with_tensorflow_only_what_the_model_computes_ties_it():
     assert (result.code, result.ids()) == (1, ["probe.failed"])
 
 
+NOT_RUN = """\
+import numpy as np, keras, tensorflow as tf
+class Log(keras.callbacks.Callback):
+    def on_epoch_end(self, epoch, logs=None):
+        with tf.GradientTape() as tape:
+            self.model(x)
+def unused():
+    tf.saved_model.save(model, "a")
+def export():
+    tf.lite.TFLiteConverter.from_keras_model(model)
+x, v = np.ones((64, 4), "float32"), tf.Variable(1.0)
+model = keras.Sequential([keras.Input((4,)), keras.layers.Dense(4)])
+model.compile("sgd", "mse")
+slower = keras.callbacks.LearningRateScheduler(lambda epoch, rate: float(rate * tf.math.exp(-0.1)))
+callbacks = [Log(), slower, keras.callbacks.TensorBoard("logs")]
+model.fit(tf.data.Dataset.from_tensor_slices((x, x)).map(lambda a, b: (tf.abs(a), b)).batch(8), callbacks=callbacks)
+print(tf.argmax(model.predict(x)), tf.nest.map_structure(tf.abs, x), tf.keras.models.clone_model(model))
+with tf.GradientTape() as tape:
+    square = v * v
+if keras.backend.backend() == "tensorflow":
+    tf.saved_model.save(model, "b")
+export()
+"""
+
+
+@pytest.mark.full
+def test_a_move_names_the_ties_in_what_was_not_run():
+    result, table = table_of(NOT_RUN, "--backend", "jax", environment=metal_and_jax_environment())
+    (found,) = (each["ties"] for each in table["backends"])
+    assert found == ["train.py, line 4: tf.GradientTape", "train.py, line 9: tf.lite.TFLiteConverter.from_keras_model"]
+    assert all(each in table["recommendation"]["reason"] for each in found)
+    assert "probe.tied" in result.ids() and "were not run" in " ".join(as_text(result).split())
+
+
+@pytest.mark.full
+def test_with_no_tensorflow_what_would_need_it_later_is_named():
+    later = "try:\n    import tensorflow\nexcept ImportError:\n    pass\nimport tensorflow as tf\nmodel.export('a')\n"
+    text = TRAIN.replace("epochs=3", "callbacks=[keras.callbacks.TensorBoard('logs')]") + later
+    _, table = table_of(text, environment=backend_environment("jax"))
+    assert table["backends"][0]["ties"] == [
+        "train.py, line 9: the TensorBoard callback, which needs TensorFlow or tensorboardX installed",
+        "train.py, line 14: import of tensorflow",
+        "train.py, line 15: model.export, which needs TensorFlow installed",
+    ]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("environment", "line", "tie"),
+    [
+        (metal_and_jax_environment, "model.add(layers.Dense(4, activation=tf.nn.relu))", "tf.nn.relu"),
+        (
+            metal_and_jax_environment,
+            "tf.data.Dataset.from_tensors(x).map(lambda a: model(tf.abs(a)))",
+            "model, called in a TensorFlow graph such as tf.data's map",
+        ),
+        (
+            lambda: backend_environment("jax"),
+            "keras.utils.timeseries_dataset_from_array(np.ones(9), None, 2)",
+            "keras.utils.timeseries_dataset_from_array, which needs TensorFlow installed",
+        ),
+    ],
+)
+def test_a_tie_is_named_wherever_the_error_comes(environment, line, tie):
+    text = TRAIN.replace("model.compile", "import tensorflow as tf; " * ("tf." in line) + line + "\nmodel.compile")
+    _, table = table_of(text, "--backend", "jax", environment=environment())
+    assert ties(table) == [f"train.py, line 7: {tie}"]
+
+
+@pytest.mark.full
+def test_a_program_written_for_jax_is_not_called_broken():
+    layer = "layers.Lambda(lambda x: __import__('jax').nn.relu(x)), "
+    text = TRAIN.replace('"tensorflow"', '"jax"').replace("(16,)), ", f"(16,)), {layer}")
+    result, table = table_of(text, "--backend", "all", environment=metal_and_jax_environment())
+    assert (result.code, table["written_for"], table["recommendation"]["backend"]) == (0, "jax", "jax")
+    assert "probe.one-backend" in result.ids() and "sets KERAS_BACKEND" not in as_text(result)
+
+
 @pytest.mark.full
 def test_a_saved_model_is_told_its_layers():
     save = "m = keras.Sequential([keras.Input((3,), dtype='int64'), keras.layers.Hashing(8, name='ids')])"
@@ -134,13 +212,20 @@ def test_a_workload_is_set_side_by_side_in_python():
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(("layer", "verdict"), [("x", "right"), ("x * len(keras.backend.backend())", "differs")])
+@pytest.mark.parametrize(
+    ("layer", "verdict"),
+    [
+        ("x", "right"),
+        ("x * len(keras.backend.backend())", "differs"),
+        ("x + keras.random.normal((16,), seed=1337)", "unproven"),
+    ],
+)
 def test_a_program_is_held_to_tensorflows_numbers(layer, verdict):
     text = TRAIN.replace('"tensorflow"', '"torch"').replace("(16,)), ", f"(16,)), layers.Lambda(lambda x: {layer}), ")
     result, table = table_of(text, "--backend", "all", environment=metal_and_jax_environment())
     assert verdicts(table) == {"tensorflow cpu": "reference", "tensorflow gpu": "right", "jax cpu": verdict}
     assert ("probe.backends-differ" in result.ids()) == (verdict == "differs")
-    assert verdict == "right" or table["recommendation"]["backend"] == "tensorflow"
+    assert verdict != "differs" or table["recommendation"]["backend"] == "tensorflow"
 
 
 WRITES = """\

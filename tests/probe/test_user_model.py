@@ -129,6 +129,9 @@ def always_dropout():
 def drawn_at_random():
     noise = np.random.randn(8).astype("f")
     return stacked(Shift(), Applied(lambda x: x + noise))
+def seeded_sampling():
+    noisy = Applied(lambda x: x + keras.random.normal(keras.ops.shape(x), seed=7))
+    return keras.Sequential([keras.Input((8,)), layers.Dense(8), layers.ReLU(), noisy, layers.Dense(2)])
 def augmented():
     stack = [RandomTint(), layers.Conv2D(4, 3, activation="relu"), layers.BatchNormalization()]
     return keras.Sequential([keras.Input((8, 8, 3)), *stack, layers.Flatten(), layers.Dense(2)])
@@ -188,6 +191,7 @@ def test_a_wrong_gpu_is_not_excused_as_a_random_model(monkeypatch):
     monkeypatch.setenv("FAKE_METAL_WRONG", "ReluGrad")
     with rig_for() as workers:
         assert loaded(workers, "augmented").check().result == "wrong"
+        assert loaded(workers, "seeded_sampling").check().result == "wrong"
 
 
 def test_a_batch_that_cannot_fit_is_not_tried():

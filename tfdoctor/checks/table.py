@@ -15,8 +15,18 @@ TIED = Kind(
     "The model or program is tied to TensorFlow",
     "It cannot run on another backend as it stands, so those were not measured.",
     "Use `import keras` for `tf.keras`, `keras.ops` for TensorFlow's ops, and `fit` for a `GradientTape`. Text and "
-    "lookup layers can move from the model to a `tf.data` input, which feeds any backend if TensorFlow is installed.",
+    "lookup layers can move from the model to a `tf.data` input, which feeds any backend if TensorFlow is installed. "
+    "Keras's dataset utilities need it installed too. In a dataset's `map`, call preprocessing layers one by one, not "
+    "as a `Sequential`.",
     sources=("https://keras.io/guides/migrating_to_keras_3/",),
+)
+WRITTEN_FOR = Kind(
+    "probe.one-backend",
+    Area.PROBE,
+    Severity.INFO,
+    "The program is written for PyTorch or JAX",
+    "It fails on the other backends, so those were not measured.",
+    "Nothing, to stay on that backend. To compare, use `keras.ops` for its ops, and Keras's own `train_step`.",
 )
 DIFFERS = Kind(
     "probe.backends-differ",
@@ -32,13 +42,13 @@ _MOST_TIES = 20
 
 def judge_table(table: BackendTable, name: str, require_gpu: bool) -> Iterator[Finding]:
     """`name` is that of the user's model or program."""
-    if tied := [each for each in table.backends if each.state == "tied"]:
-        ties = list(dict.fromkeys(tie for each in tied for tie in each.ties))
-        shown = ties[:_MOST_TIES] + [f"and {len(ties) - _MOST_TIES} more"] * (len(ties) > _MOST_TIES)
-        summary = f"{name} is tied to TensorFlow, and does not run on {_titles(tied)}"
-        yield TIED.found(summary, {"tied by": "\n".join(shown)})
-    for each in table.backends:
-        if each.state == "failed":
+    yield from _ties(table, name)
+    failed = [each for each in table.backends if each.state == "failed"]
+    if table.written_for:
+        summary = f"{name} is written for {title(table.written_for)}, and does not run on {_titles(failed)}"
+        yield WRITTEN_FOR.found(summary, {"found": "\n".join(f"{_titles([each])}: {each.detail}" for each in failed)})
+    else:
+        for each in failed:
             yield FAILED.found(
                 f"{name} fails on {_titles([each])}",
                 {"found": each.detail},
@@ -47,6 +57,24 @@ def judge_table(table: BackendTable, name: str, require_gpu: bool) -> Iterator[F
             )
     yield from _differences(table)
     yield from _no_gpu(table, require_gpu)
+
+
+def _ties(table: BackendTable, name: str) -> Iterator[Finding]:
+    if tied := [each for each in table.backends if each.state == "tied"]:
+        yield TIED.found(f"{name} is tied to TensorFlow, and does not run on {_titles(tied)}", _tied_by(tied))
+    if later := [each for each in table.backends if each.ties and each.state != "tied"]:
+        yield TIED.found(
+            f"{name} is tied to TensorFlow by code that was not run",
+            _tied_by(later),
+            effect=f"Its step runs on {_titles(later)}, but the program would likely fail there at these lines.",
+            fix="Take those lines out, or move them to a script that loads the saved model with "
+            "KERAS_BACKEND=tensorflow. Where a line only needs a package, installing that is enough.",
+        )
+
+
+def _tied_by(entrants: Sequence[Entrant]) -> dict[str, str]:
+    ties = list(dict.fromkeys(tie for each in entrants for tie in each.ties))
+    return {"tied by": "\n".join(ties[:_MOST_TIES] + [f"and {len(ties) - _MOST_TIES} more"] * (len(ties) > _MOST_TIES))}
 
 
 def _differences(table: BackendTable) -> Iterator[Finding]:

@@ -20,8 +20,6 @@ from tfdoctor.model.program import ProgramRun
 from tfdoctor.model.report import Report, status_of
 from tfdoctor.model.snapshot import Snapshot
 
-_INSTALL = "Install {} and Keras 3 in this environment, or name one that has them with --python."
-
 
 def judge(snapshot: Snapshot, request: Request, results: Results) -> Report:
     if results.program:
@@ -74,7 +72,8 @@ def _why_not(snapshot: Snapshot, results: Results) -> Iterator[Finding]:
     outcome, detail = results.cannot_start.outcome, stop_of(results.cannot_start).detail
     if (backend := results.run.backend) != "tensorflow":
         summary = f"Keras 3 on {title(backend)} does not start"
-        yield CANNOT_START.found(summary, {"found": detail}, fix=_INSTALL.format(backend))
+        fix = f"Run `tfdoctor check --backend {backend}`, which finds the cause and gives the commands that cure it."
+        yield CANNOT_START.found(summary, {"found": detail}, fix=fix)
         return
     known = recognise(f"{outcome.output}\n{outcome.error}", load_matrices(snapshot.policy.matrices), snapshot)
     cause = next((finding for finding in known if finding.severity is Severity.ERROR), None)

@@ -16,7 +16,7 @@ Tensor = Optional[list[float]]
 _TOLERANCES = {"outputs": 0.01, "loss": 0.01, "gradients": 0.05, "weight updates": 0.01}
 # Without loss scaling, float16 gradients underflow on any device, so they say nothing about this one.
 _FLOAT16_TOLERANCES = {"outputs": 0.1, "loss": 0.1}
-_BEYOND_DOUBT = 10
+BEYOND_DOUBT = 10
 
 _HEAVY = re.compile(r"MatMul|Conv[23]D|DepthwiseConv|Einsum|CudnnRNN|^(add|b|badd)?b?mm$|convolution|linear$|rnn|lstm")
 
@@ -67,7 +67,7 @@ def compare_allowing_for(again: Fingerprint, cpu: Fingerprint, gpu: Fingerprint,
     unsteady = [
         part
         for part, tolerance in _tolerances(mode).items()
-        if tolerance < error(part, gpu) <= _BEYOND_DOUBT * error(part, again)
+        if tolerance < error(part, gpu) <= BEYOND_DOUBT * error(part, again)
     ]
     steady = {part: values for part, values in cpu.values.items() if part not in unsteady}
     found = compare(Fingerprint(steady), gpu, mode) if steady.keys() & _tolerances(mode).keys() else None

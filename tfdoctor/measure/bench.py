@@ -9,8 +9,8 @@ from typing import Callable, Optional
 
 from msgspec.structs import replace
 
-from tfdoctor.measure.agreement import Fingerprint, compare, meeting
-from tfdoctor.measure.calls import Check, Load, Sample, TrainingOps, WarmUp
+from tfdoctor.measure.agreement import BEYOND_DOUBT, Fingerprint, compare, meeting
+from tfdoctor.measure.calls import Check, Load, Reading, Sample, TrainingOps, WarmUp
 from tfdoctor.measure.memory import Hoard, estimate
 from tfdoctor.measure.sampling import THOROUGH, Rounds, Sampler
 from tfdoctor.measure.statistics import spread
@@ -46,6 +46,7 @@ class Bench:
         """From the start of loading to the end of the first warm-up."""
         self.own_batch = 0
         """A program's batch size."""
+        self.read = Reading()
         self.precision = mode
         """The mode whose tolerances apply."""
         self._on_card: dict[Device, Optional[int]] = {}
@@ -81,7 +82,7 @@ class Bench:
             loaded = self.workers.session(device).ask(load, math.inf)
         else:
             loaded = self.workers.ask(device, load)
-        self.own_batch = loaded.batch_size
+        self.own_batch, self.read = loaded.batch_size, loaded.read
         if loaded.half:
             self.precision = "mixed-float16"
         if loaded.note:
@@ -103,7 +104,8 @@ class Bench:
                 break
         users = self.workload.network == "user"
         if found.result == "wrong":
-            return GpuCheck("unproven", _RANDOM) if self.is_random(seed) else found
+            chance = self.is_random(seed, found, other_draws=self.workers.backend == "torch")
+            return GpuCheck("unproven", _RANDOM) if chance else found
         if (users or self.workers.uncured) and self.mode == "default":
             seen = seen.with_ops(*self.workers.ask("gpu", TrainingOps()))
             return meeting(self.workers.uncured, seen.gpu_ops) or compare(self._expected[seed], seen)
@@ -117,18 +119,23 @@ class Bench:
     def _fingerprint_once(self, seed: int, device: Device) -> Fingerprint:
         return self.on_cpu(seed) if device == "cpu" else self._fingerprint(device, seed)
 
-    def is_random(self, seed: int) -> bool:
-        """Whether the CPU fails to match itself, once the user's model is built anew and this batch is its first."""
+    def is_random(self, seed: int, mismatch: GpuCheck, *, other_draws: bool) -> bool:
+        """Whether the CPU fails to match itself, once the user's model is built anew and this batch is its first.
+
+        `other_draws` is for where a seed is no help: backends, and PyTorch's devices, each draw their own from it.
+        """
         if self.mode == "default" and self.workload.own:
             if self.workload.network == "program":  # a worker runs it only once
                 self.workers.close("cpu")
             self.load("cpu")
-            self._random = compare(self._expected[seed], self._fingerprint("cpu", seed)).result == "wrong"
+            again = compare(self._expected[seed], self._fingerprint("cpu", seed, other_draws))
+            near = other_draws and BEYOND_DOUBT * (again.difference or 0) >= (mismatch.difference or math.inf)
+            self._random = again.result == "wrong" or near
         return self._random
 
-    def _fingerprint(self, device: Device, seed: int) -> Fingerprint:
+    def _fingerprint(self, device: Device, seed: int, other_draws: bool = False) -> Fingerprint:
         image_size = self.workload.image_size and _CHECK_IMAGE_SIZE
-        return self.workers.ask(device, Check(seed, image_size))
+        return self.workers.ask(device, Check(seed, image_size, other_draws))
 
     def need(self, size: Size, devices: Sequence[Device]) -> dict[Device, float]:
         """The bytes that each worker is expected to hold while these devices run at this size.

@@ -8,6 +8,17 @@ from tfdoctor.model.measurements import Mode
 from tfdoctor.supervise.call import Call
 
 
+class Reading(Frozen, frozen=True):
+    """What the text of a program says, once it has come to its work on another backend than TensorFlow."""
+
+    ties: tuple[str, ...] = ()
+    """The lines that need TensorFlow, among those that were not run."""
+    sets_backend: tuple[tuple[str, str], ...] = ()
+    """Where it sets KERAS_BACKEND, and to what."""
+    native: bool = False
+    """It chooses this backend, or imports it."""
+
+
 class Loaded(Frozen, frozen=True):
     note: str = ""
     parameters: int = 0
@@ -15,6 +26,7 @@ class Loaded(Frozen, frozen=True):
     batch_size: int = 0
     """A program's own."""
     half: bool = False
+    read: Reading = Reading()
 
 
 class Load(Call[Loaded], frozen=True):
@@ -29,6 +41,8 @@ class Check(Call[Fingerprint], frozen=True):
     function = "bench.check"
     seed: int
     image_size: Optional[int]
+    other_draws: bool = False
+    """Whatever seeds the model has, it is to draw other random numbers."""
 
 
 class TrainingOps(Call[tuple[list[str], list[str]]], frozen=True):

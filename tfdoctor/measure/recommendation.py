@@ -29,12 +29,23 @@ def recommend(rows: Sequence[Row]) -> Optional[Recommendation]:
     sentences = [f"{verb} {place(*chosen)}.", _lead(chosen, rival, times)]
     if len(times[chosen]) > 1 and rival:
         sentences += ["That is the geometric mean over the table.", *_exceptions(times[chosen], rows)]
+    if any(row.backend == chosen[0] and _is_uncompared(row) for row in rows):
+        sentences.append("Its numbers could not be compared with another backend's.")
     return Recommendation(*chosen, " ".join([*sentences, _passed_over(times[chosen], rows)]).strip())
+
+
+def _is_uncompared(row: Row) -> bool:
+    return (row.device, row.verdict) == ("cpu", "unproven")
+
+
+def _is_sound(row: Row) -> bool:
+    """A CPU that cannot be compared is trusted as far as the reference is. A GPU has to show that it is right."""
+    return row.verdict in _SOUND or _is_uncompared(row)
 
 
 def _passed_over(chosen: Times, rows: Sequence[Row]) -> str:
     for row in rows:
-        if row.verdict not in _SOUND and row.measurement and _outruns(row.measurement, chosen):
+        if not _is_sound(row) and row.measurement and _outruns(row.measurement, chosen):
             name = place(row.backend, row.device)
             return f"{name} is faster for {row.workload}, but its numbers are not known to be right."
     return ""
@@ -42,7 +53,7 @@ def _passed_over(chosen: Times, rows: Sequence[Row]) -> str:
 
 def _comparable(rows: Sequence[Row]) -> dict[Choice, Times]:
     """For each sound choice, its times at the sizes that all of them ran."""
-    unsound = {(row.backend, row.device) for row in rows if row.verdict not in _SOUND}
+    unsound = {(row.backend, row.device) for row in rows if not _is_sound(row)}
     times: dict[Choice, Times] = {}
     for row in rows:
         if row.measurement and (row.backend, row.device) not in unsound:
@@ -82,7 +93,7 @@ def _exceptions(chosen: Times, rows: Sequence[Row]) -> Iterator[str]:
         rivals = [
             (each.step_ms, place(row.backend, row.device))
             for row in rows
-            if row.verdict in _SOUND and (each := row.measurement) and _outruns(each, {(workload, size): ours})
+            if _is_sound(row) and (each := row.measurement) and _outruns(each, {(workload, size): ours})
         ]
         if rivals:
             step_ms, name = min(rivals)

@@ -14,6 +14,7 @@ from tfdoctor.collect.live.session import Patient, Stopped
 from tfdoctor.knowledge.backends import title
 from tfdoctor.knowledge.workarounds import Workaround
 from tfdoctor.measure.bench import Bench
+from tfdoctor.measure.calls import Reading
 from tfdoctor.measure.extras import add_watts, measure_mode, sustain
 from tfdoctor.measure.memory import QUICK_WORKER_LIMIT, MemoryWatch, default_limit
 from tfdoctor.measure.request import Request, affordable, search_seconds
@@ -24,7 +25,7 @@ from tfdoctor.measure.trust import try_gpu
 from tfdoctor.measure.workers import Workers, stop_of
 from tfdoctor.measure.workloads import Workload
 from tfdoctor.measure.yardstick import Yardstick
-from tfdoctor.model.measurements import Device, Measurement, Placement, ProbeRun
+from tfdoctor.model.measurements import TOO_LONG, Device, Measurement, Placement, ProbeRun
 from tfdoctor.model.program import ProgramRun
 from tfdoctor.model.progress import Progress
 
@@ -41,6 +42,7 @@ class Results(NamedTuple):
     paste: dict[Device, str]
     """The lines that choose each device as it was measured."""
     program: Optional[ProgramRun] = None
+    read: Reading = Reading()
 
 
 def run_probe(
@@ -209,6 +211,7 @@ class _Probe:
             self._unmet(measured, left_out),
             self._cannot_start,
             for_each_device(self._lines, [*workers.patient.declared, *workers.cures]),
+            read=next((sweep.bench.read for sweep in self._sweeps), Reading()),
         )
 
     def _unmet(self, measured: Sequence[Sweep], left_out: dict[str, str]) -> list[str]:
@@ -223,7 +226,7 @@ class _Probe:
     def _left_out(self) -> dict[str, str]:
         if self._cannot_start:
             return {}
-        otherwise = "interrupted" if self.record.interrupted else "too long for the time budget"
+        otherwise = "interrupted" if self.record.interrupted else TOO_LONG
         reasons = {workload.name: otherwise for workload in self._request.required + self._request.optional}
         for sweep in self._sweeps:
             name = sweep.bench.workload.name

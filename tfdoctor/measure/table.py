@@ -87,7 +87,7 @@ def _rows(results: Results, yardstick: Yardstick) -> Iterator[Row]:
     devices: list[Device] = ["cpu", "gpu"] if run.gpu else ["cpu"]
     placements = {each.workload: each for each in results.placement}
     for name in dict.fromkeys([*placements, *(stop.workload for stop in run.stops)]):
-        on_cpu = yardstick.verdicts.get((run.backend, name), ("reference", ""))
+        on_cpu = yardstick.verdict(run.backend, name)
         for device in devices:
             verdict = on_cpu if device == "cpu" else _of_gpu(placements.get(name), on_cpu, bool(run.workarounds))
             yield from _with_times(Row(name, run.backend, device, *verdict), results)

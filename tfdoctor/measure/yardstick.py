@@ -17,6 +17,7 @@ _BATCH = 32
 SEEDS = (0, 1)
 # Backends may break a tie differently, as in max pooling, so their gradients need not agree.
 _PARTS = ("outputs", "loss")
+_NO_NUMBERS = "its step gives no numbers that can be compared"
 
 
 class _First(NamedTuple):
@@ -27,8 +28,7 @@ class _First(NamedTuple):
 
 class Yardstick:
     def __init__(self) -> None:
-        self.verdicts: dict[tuple[Backend, str], tuple[Verdict, str]] = {}
-        """On each backend's CPU, for each workload."""
+        self._verdicts: dict[tuple[Backend, str], tuple[Verdict, str]] = {}
         self._sizes: dict[str, tuple[Size, ...]] = {}
         self._first: dict[str, _First] = {}
 
@@ -53,17 +53,24 @@ class Yardstick:
         if name not in self._first:
             self.begin(name, backend, keras, [bench.on_cpu(seed) for seed in SEEDS])
         first = self._first[name]
-        # Keras 2 and 3 order their weights differently, so they would not be given the same ones.
-        if first.backend != backend and first.keras == keras:
-            self.verdicts[backend, name] = self._against(first, bench)
+        if first.keras != keras:  # Keras 2 and 3 order their weights differently, so they are not given the same ones
+            self._verdicts[backend, name] = "unproven", f"{title(first.backend)} ran it with another Keras"
+        elif first.backend != backend:
+            self._verdicts[backend, name] = self._against(first, bench)
+
+    def verdict(self, backend: Backend, workload: str) -> tuple[Verdict, str]:
+        """On the backend's CPU. A workload has one reference."""
+        if workload not in self._first or self._first[workload].backend == backend:
+            return "reference", ""
+        return self._verdicts.get((backend, workload), ("unproven", _NO_NUMBERS))
 
     def _against(self, first: _First, bench: Bench) -> tuple[Verdict, str]:
         for seed, expected in zip(SEEDS, first.numbers):
             found = compare(expected, bench.on_cpu(seed), bench.precision)
             if found.result != "wrong":
-                return "reference" if found.difference is None else "right", ""
-        if bench.is_random(seed):
-            return "reference", ""
+                return ("unproven", _NO_NUMBERS) if found.difference is None else ("right", "")
+        if bench.is_random(seed, found, other_draws=True):
+            return "unproven", "the model draws random numbers even with training=False, and each backend draws its own"
         by = "" if found.difference is None else f" by {found.difference:.0%}"
         return "differs", f"from the same weights and batch, its results differ from {title(first.backend)}'s{by}"
 

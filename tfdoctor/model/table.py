@@ -6,8 +6,8 @@ from tfdoctor.model.base import Frozen
 from tfdoctor.model.measurements import Backend, Device, Measurement, ProbeRun
 
 Verdict = Literal["reference", "right", "cured", "unproven", "differs", "wrong", "failed"]
-"""A CPU is right, or differs, against the first backend's. A GPU is judged against its own backend's CPU, and is
-cured if it is right only under a workaround."""
+"""A CPU is right, differs or is unproven against the first backend's. A GPU is judged against its own backend's CPU,
+and is cured if it is right only under a workaround."""
 
 
 class Row(Frozen, frozen=True):
@@ -31,7 +31,7 @@ class Entrant(Frozen, frozen=True):
     commands: tuple[str, ...] = ()
     """Those that install a missing one."""
     ties: tuple[str, ...] = ()
-    """The layers or lines that need TensorFlow."""
+    """The layers or lines that need TensorFlow. If it was measured all the same, they are in code that was not run."""
     notes: tuple[str, ...] = ()
     run: Optional[ProbeRun] = None
 
@@ -48,3 +48,7 @@ class BackendTable(Frozen, frozen=True):
     backends: tuple[Entrant, ...]
     rows: tuple[Row, ...] = ()
     recommendation: Optional[Recommendation] = None
+    undecided: str = ""
+    """Why nothing is recommended, if it is that the backends were not compared."""
+    written_for: Optional[Backend] = None
+    """The backend, other than TensorFlow, that the program chooses or imports, if it runs there and on no other."""

@@ -5,6 +5,7 @@ from typing import Optional
 
 from tfdoctor.knowledge.backends import place, title
 from tfdoctor.model.measurements import Measurement, Size
+from tfdoctor.model.phrases import listed
 from tfdoctor.model.report import Report
 from tfdoctor.model.table import BackendTable, Row
 from tfdoctor.render.document import Block, Card, Code, Paragraph, Table, Verdict
@@ -22,9 +23,10 @@ _RIGHT = {
 
 
 def verdict(table: BackendTable) -> Verdict:
-    if table.recommendation:
-        return Verdict("ok", table.recommendation.reason)
-    return Verdict("skipped", "Nothing can be recommended: no backend was both right and timed.")
+    if chosen := table.recommendation:
+        tied = any(each.ties for each in table.backends if each.backend == chosen.backend)
+        return Verdict("warning" if tied else "ok", chosen.reason)
+    return Verdict("skipped", table.undecided or "Nothing can be recommended: no backend was both right and timed.")
 
 
 def table_blocks(report: Report, table: BackendTable, verbose: bool) -> Iterator[Block]:
@@ -76,9 +78,12 @@ def _memory(measurement: Optional[Measurement]) -> str:
 
 def _remarks(rows: Sequence[Row]) -> Iterator[str]:
     """The findings have the words for what is wrong."""
+    unchecked: dict[tuple[str, str], list[str]] = {}
     for row in rows:
         if row.verdict == "unproven" and row.detail:
-            yield f"{place(row.backend, row.device)} could not be checked on {row.workload}: {row.detail}."
+            unchecked.setdefault((row.workload, row.detail), []).append(place(row.backend, row.device))
+    for (workload, why), places in unchecked.items():
+        yield f"{listed(list(dict.fromkeys(places)))} could not be checked on {workload}: {why}."
 
 
 def _footer(report: Report, table: BackendTable) -> str:

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import gc
+import sys
 import warnings
+from contextlib import ExitStack
 from typing import Any
 
 from . import backends, networks, ties, user_model
 from .channel import announce
+from .patching import wrap
+
+_OTHER_SEED = 918_273_645
 
 _job: Any = None
 _foreign = ""
@@ -93,10 +98,21 @@ def _without_fused_rnn(keras: Any, model: Any) -> Any:
     return keras.Sequential([keras.Input(tuple(model.inputs[0].shape)[1:]), *map(plain, model.layers)])
 
 
-def check(seed: int, image_size: int | None) -> Any:
+def check(seed: int, image_size: int | None, other_draws: bool = False) -> Any:
     announce("computing outputs and gradients")
-    with ties.blamed(_foreign):
+    with ties.blamed(_foreign), ExitStack() as undo:
+        if other_draws:
+            _change_seeds(undo)
         return _job.check(seed, image_size)
+
+
+def _change_seeds(undo: ExitStack) -> None:
+    """Keras 3's backends pass each seed through `draw_seed`, but for PyTorch's dropout, which has the global one."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("keras.src.backend.") and "draw_seed" in vars(module):
+            undo.callback(wrap(module, "draw_seed", lambda draw, _: draw(_OTHER_SEED)))
+    if backends.name == "torch":
+        sys.modules["torch"].manual_seed(_OTHER_SEED)
 
 
 def training_ops() -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import importlib
 import itertools
 import pickle
@@ -10,7 +11,7 @@ from typing import IO, Any, Sequence
 
 import numpy as np
 
-from . import guard, program, source, synthetic, takeover
+from . import backends, guard, program, source, synthetic, takeover, unrun
 from .backends import Backend
 from .channel import announce
 from .training import Training, two_updates
@@ -43,6 +44,7 @@ class Ported(Training):
     def __init__(self, backend: Backend, work: takeover.Work, path: str, shared: IO[bytes]) -> None:
         self._backend, self._keras, self._model = backend, backend.keras(), work.function.__self__
         self._path, self._predicts, self._warm = path, work.kind == "predict", False
+        self._work = work
         self._group = getattr(self._model, "steps_per_execution", 1)
         self._verbose = work.named.get("verbose", 0 if work.kind == "loop" else "auto")
         self._held = self._first_batches(work)
@@ -89,17 +91,25 @@ class Ported(Training):
         return list(batches)
 
     def describe(self) -> dict[str, Any]:
-        notes = [
-            f"The program sets KERAS_BACKEND ({where}), which would overrule the lines to paste: take that out."
-            for where, name, _ in source.settings(self._path)
-            if where and name == "KERAS_BACKEND"
-        ]
-        notes += [f"Not run: {'; '.join(guard.skipped)}."] * bool(guard.skipped)
+        notes = [f"Not run: {'; '.join(guard.skipped)}."] * bool(guard.skipped)
         if made := program.aftermath()["made"]:
             more = " and more" * (len(made) > _LISTED)
             notes.append(f"Outside its folder, the program created {', '.join(made[:_LISTED])}{more}.")
         half = any("16" in layer.compute_dtype for layer in self._model._flatten_layers())
-        return {"batch_size": self._rows(self._held[0]), "half": half, "note": " ".join(notes)}
+        return {"batch_size": self._rows(self._held[0]), "half": half, "note": " ".join(notes), "read": self._read()}
+
+    def _read(self) -> dict[str, Any]:
+        """What the program's text says, as `calls.Reading` has it."""
+        chosen = [(where, value) for where, name, value in source.settings(self._path) if name == "KERAS_BACKEND"]
+        nodes = [node for _, tree in source.trees(self._path) for node in ast.walk(tree)]
+        imported = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
+        imported += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+        named = {*(each.partition(".")[0] for each in imported), *(value for where, value in chosen if where)}
+        return {
+            "ties": unrun.ties_of(self._work, self._path, self._keras),
+            "sets_backend": [each for each in chosen if each[0]],
+            "native": backends.name in named,
+        }
 
     def check(self, seed: int, image_size: int | None) -> dict[str, Any]:
         """As `Training.check`, on one of the program's own batches and with its own loss."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import functools
+import inspect
 import json
 import os
 import re
@@ -20,26 +22,35 @@ _LAYERS = re.compile(
     r"\b(TextVectorization|StringLookup|IntegerLookup|Hashing|HashedCrossing|FeatureSpace|TFSMLayer|KerasLayer"
     r"|TFOpLambda|SlicingOpLambda|TensorFlowOpLayer)\b"
 )
-_ABSENT = re.compile(r"No module named '(tensorflow|tf_keras)|requires (the )?TensorFlow", re.I)
+_ABSENT = re.compile(r"No module named '(tensorflow|tf_keras)|requires (the )?TensorFlow\b", re.I)
 _BLAMED = re.compile(r"tensorflow|\btf\.|(train|test|predict)_step\(\)|dtype.*\b(str|object)|\bstr\w* dtype", re.I)
+# What JAX and PyTorch say when one of TensorFlow's ops, whose frames it hides, takes their tensor for an array.
+_CONVERTED = re.compile(r"__array__\(\) was called on|Can't call numpy\(\) on Tensor|type tensor to numpy")
+_SYMBOLIC = re.compile(r"symbolic tf\.Tensor|SymbolicTensor")
+_NESTED_FRAME = re.compile(r'File "(.+)", line (\d+)')  # AutoGraph has the true lines only in its message
 # Where TensorFlow is installed, these serve a model on any backend.
-_HARMLESS = re.compile(r"tensorflow\.(keras|data|config|io|random\.set_seed|__version__|u?int\d+|float\d+)\b")
+_HARMLESS = re.compile(
+    r"tensorflow\.(keras|optimizers|losses|metrics|initializers|data|config|io|random\.set_seed|__version__"
+    r"|u?int\d+|b?float\d+)\b"
+)
 _ALWAYS = re.compile(r"tensorflow\.(GradientTape|distribute)\b|tf_keras|tensorflow_(hub|addons|probability)")
-_IN_THE_STEP = {"call", "build", "train_step", "test_step", "predict_step", "compute_loss", "update_state"}
+IN_THE_STEP = {"call", "build", "train_step", "test_step", "predict_step", "compute_loss", "update_state"}
+NEEDS_IT = ", which needs TensorFlow installed"
+_IN_A_GRAPH = ", called in a TensorFlow graph such as tf.data's map"
 
 
 class Tied(Exception):
     """The message has one layer or line of the user's to a line."""
 
 
-class _Use(NamedTuple):
+class Use(NamedTuple):
     file: str
     line: int
     written: str
-    name: str
+    name: str = ""
     """In full, as `tensorflow.nn.relu`. Empty for an import."""
-    in_step: bool
-    span: range
+    in_step: bool = False
+    span: range = range(0)
     """The lines of the function that it is in, or else of its statement."""
 
 
@@ -84,7 +95,7 @@ def _chain(error: BaseException) -> list[BaseException]:
     return chain
 
 
-def _own_files(path: str, passed: list[tuple[str, int]]) -> list[str]:
+def own_files(path: str, passed: list[tuple[str, int]]) -> list[str]:
     """The program, and those of its modules that it has come to. Each has the name that a traceback gives it."""
     imported = [vars(module).get("__file__") for module in list(sys.modules.values()) if hasattr(module, "__dict__")]
     files = [each for each in (*imported, *dict(passed)) if isinstance(each, str) and each.endswith(".py")]
@@ -96,55 +107,130 @@ def _own_files(path: str, passed: list[tuple[str, int]]) -> list[str]:
 def _lines(path: str, error: BaseException) -> list[str]:
     chain = _chain(error)
     said = "\n".join(str(each) for each in chain if type(each).__name__ != "Crashed")
-    passed = [
-        (frame.f_code.co_filename, line) for each in chain for frame, line in traceback.walk_tb(each.__traceback__)
-    ]
-    uses = [use for file in _own_files(path, passed) for use in _uses(file)]
-    uses = _with_keras_once(uses) if _ABSENT.search(said) else _in_the_way(uses, passed, said)
-    ordered = sorted(uses, key=lambda use: (not use.file.startswith(path), len(use.file), use.file, use.line))
+    frames = [step for each in chain for step in traceback.walk_tb(each.__traceback__)]
+    passed = [(frame.f_code.co_filename, line) for frame, line in frames]
+    found = [use for file in own_files(path, passed) for use in uses(file)]
+    if _ABSENT.search(said):
+        last = [use for use in _last_own_calls(frames, said, path, NEEDS_IT, []) if not _is_among(use, found)]
+        return worded([*_with_keras_once(found), *last], path)
+    if _SYMBOLIC.search(said) and any(map(_ends_in_keras, chain)):
+        in_step = [use for use in found if use.in_step and is_an_op(use)]
+        return worded([*in_step, *_last_own_calls(frames, said, path, _IN_A_GRAPH, found)], path)
+    return worded(_in_the_way(found, passed, said), path)
+
+
+def worded(found: list[Use], path: str) -> list[str]:
+    ordered = sorted(found, key=lambda use: (not use.file.startswith(path), len(use.file), use.file, use.line))
     places: dict[str, list[str]] = {}
     for use in ordered:
         places.setdefault(f"{os.path.basename(use.file)}, line {use.line}", []).append(use.written)
     return [f"{place}: {', '.join(dict.fromkeys(names))}" for place, names in places.items()]
 
 
-def _with_keras_once(uses: list[_Use]) -> list[_Use]:
+def _is_among(use: Use, found: list[Use]) -> bool:
+    return any(each[:2] == use[:2] for each in found)
+
+
+def _ends_in_keras(error: BaseException) -> bool:
+    """Whether Keras raised it, or a library under Keras, and not the user's own code or TensorFlow straight from it."""
+    for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if is_own(file := frame.f_code.co_filename) or "__autograph_generated" in file:
+            break
+        if frame.f_globals.get("__name__", "").startswith("keras."):
+            return True
+    return False
+
+
+def _last_own_calls(frames: list[tuple[Any, int]], said: str, path: str, why: str, innocent: list[Use]) -> list[Use]:
+    """What the traceback's last line of the user's own code calls."""
+    places = [(frame.f_code.co_filename, line) for frame, line in frames]
+    places += [(file, int(line)) for file, line in _NESTED_FRAME.findall(said)]
+    if not (own := [each for each in places if is_own(each[0])]):
+        return []
+    file, line = own[-1]
+    trees = [tree for name, tree in source.trees(file if os.path.isfile(file) else path) if name == file]
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    imports = any(isinstance(node, (ast.Import, ast.ImportFrom)) and node.lineno == line for node in nodes)
+    called = [dotted(node.func) for node in nodes if isinstance(node, ast.Call) and node.lineno == line]
+    called = [
+        each for each in called if each and not each.endswith(".map") and all(each != u.written for u in innocent)
+    ]
+    entered = {frame.f_code.co_name for frame, _ in frames}
+    names = (
+        [each for each in called if each.rpartition(".")[2] in entered]
+        or called
+        or ["an import" if imports else "a call"]
+    )
+    return [Use(file, line, " or ".join(dict.fromkeys(names)) + why)]
+
+
+def _with_keras_once(found: list[Use]) -> list[Use]:
     """One change of name frees every use of `tf.keras`."""
-    first = next((use for use in uses if ".keras." in use.written), None)
-    return [use for use in uses if use is first or not use.name.startswith("tensorflow.keras.") or _is_layer(use)]
+    first = next((use for use in found if ".keras." in use.written), None)
+    return [use for use in found if use is first or not use.name.startswith("tensorflow.keras.") or _is_layer(use)]
 
 
-def _is_layer(use: _Use) -> bool:
+def _is_layer(use: Use) -> bool:
     return bool(_LAYERS.search(use.name))
 
 
-def _in_the_way(uses: list[_Use], passed: list[tuple[str, int]], said: str) -> list[_Use]:
+def is_an_op(use: Use) -> bool:
+    return use.name.startswith("tensorflow.") and not _HARMLESS.match(use.name)
+
+
+def _in_the_way(found: list[Use], passed: list[tuple[str, int]], said: str) -> list[Use]:
     """With TensorFlow installed: what the model computes with it. None, unless the error leads there."""
 
-    def in_traceback(use: _Use) -> bool:
+    def in_traceback(use: Use) -> bool:
         return any(file == use.file and line in use.span for file, line in passed)
 
-    real = [use for use in uses if _is_layer(use) or (use.name and not _HARMLESS.match(use.name))]
+    real = [use for use in found if _is_layer(use) or (use.name and not _HARMLESS.match(use.name))]
     if not _leads_to(real, passed, said):
         return []
     return [use for use in real if use.in_step or _is_layer(use) or _ALWAYS.match(use.name) or in_traceback(use)]
 
 
-def _leads_to(uses: list[_Use], passed: list[tuple[str, int]], said: str) -> bool:
+def _leads_to(found: list[Use], passed: list[tuple[str, int]], said: str) -> bool:
     through = any(f"{os.sep}tensorflow{os.sep}" in file for file, _ in passed)
-    return through or bool(_BLAMED.search(said) or _LAYERS.search(said)) or any(use[:2] in passed for use in uses)
+    blamed = any(pattern.search(said) for pattern in (_BLAMED, _LAYERS, _CONVERTED))
+    return through or blamed or any(use[:2] in passed for use in found)
 
 
-def _uses(path: str) -> Iterator[_Use]:
+def uses(path: str) -> Iterator[Use]:
     names: dict[str, str] = {}
     for file, tree in source.trees(path):
         for node in ast.walk(tree):
             if bound := _bound(node):
                 assert isinstance(node, ast.stmt)
                 names.update(bound)
-                yield _Use(file, node.lineno, f"import of {', '.join(bound.values())}", "", False, range(0))
+                yield Use(file, node.lineno, f"import of {', '.join(bound.values())}")
+        handed = set(_handed_over(tree))
         for statement in tree.body:
-            yield from _uses_in(statement, file, names, False, _span(statement))
+            for use in _uses_in(statement, file, names, False, _span(statement)):
+                given = (use.line, use.written) in handed and _is_function(use.name)
+                yield use._replace(in_step=use.in_step or given)
+
+
+def _handed_over(node: ast.AST) -> Iterator[tuple[int, str]]:
+    """The names that are not called but left for others to call, as an activation or a loss is. Not to a `map`."""
+    if written := dotted(node):
+        yield getattr(node, "lineno", 0), written
+        return
+    called = list(getattr(node, "decorator_list", ()))
+    if isinstance(node, ast.Call):
+        called = [node.func] if dotted(node.func) else []
+        if re.search("map|filter|interleave", getattr(node.func, "attr", dotted(node.func))):
+            return
+    for child in ast.iter_child_nodes(node):
+        if child not in called:
+            yield from _handed_over(child)
+
+
+def _is_function(name: str) -> bool:
+    package, *parts = name.split(".")
+    with contextlib.suppress(AttributeError, ImportError, KeyError):
+        return inspect.isroutine(functools.reduce(getattr, parts, sys.modules[package]))
+    return False
 
 
 def _bound(node: ast.AST) -> dict[str, str]:
@@ -163,22 +249,22 @@ def _span(node: Any) -> range:
     return range(node.lineno, node.end_lineno + 1)
 
 
-def _uses_in(node: Any, file: str, names: dict[str, str], in_step: bool, span: range) -> Iterator[_Use]:
-    if written := _dotted(node):
+def _uses_in(node: Any, file: str, names: dict[str, str], in_step: bool, span: range) -> Iterator[Use]:
+    if written := dotted(node):
         first, dot, rest = written.partition(".")
         if first in names or _LAYERS.search(written):
-            yield _Use(file, node.lineno, written, names.get(first, first) + dot + rest, in_step, span)
+            yield Use(file, node.lineno, written, names.get(first, first) + dot + rest, in_step, span)
         return
     if isinstance(node, ast.FunctionDef):
-        in_step, span = in_step or node.name in _IN_THE_STEP, _span(node)
+        in_step, span = in_step or node.name in IN_THE_STEP, _span(node)
     elif isinstance(node, ast.Call):
-        called = _dotted(node.func).rpartition(".")[2]
+        called = dotted(node.func).rpartition(".")[2]
         in_step = in_step or called in ("Lambda", "Activation")
     for child in ast.iter_child_nodes(node):
         yield from _uses_in(child, file, names, in_step, span)
 
 
-def _dotted(node: ast.AST) -> str:
+def dotted(node: ast.AST) -> str:
     if isinstance(node, ast.Attribute):
-        return (before := _dotted(node.value)) and f"{before}.{node.attr}"
+        return (before := dotted(node.value)) and f"{before}.{node.attr}"
     return node.id if isinstance(node, ast.Name) else ""
