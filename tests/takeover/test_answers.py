@@ -142,6 +142,7 @@ model.predict(x)
 """
     result = probe_program(OPENING + program, environment=metal_environment("2.15"))
     assert result.ids("error") == ["probe.failed", "gpu.missing-kernel"]
+    assert result.causes == ["gpu.missing-kernel"]
     assert "it failed: RuntimeError: No registered 'Expm1' OpKernel" in as_text(result)
 
 

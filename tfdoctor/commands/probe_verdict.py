@@ -1,10 +1,11 @@
 """From what one backend's probe measured to its report."""
 
 from collections.abc import Iterator
+from typing import Optional
 
 from msgspec.structs import replace
 
-from tfdoctor.checks.probe import CANNOT_START, judge_machine, judge_probe
+from tfdoctor.checks.probe import CANNOT_START, FAILED, judge_machine, judge_probe
 from tfdoctor.checks.program import explained, judge_program, unmeasured
 from tfdoctor.checks.project import judge_throughput
 from tfdoctor.knowledge.backends import title
@@ -15,7 +16,7 @@ from tfdoctor.measure.request import Request
 from tfdoctor.measure.run import Results
 from tfdoctor.measure.workers import stop_of
 from tfdoctor.model.findings import Area, Finding, Severity, Skip
-from tfdoctor.model.measurements import Measurement
+from tfdoctor.model.measurements import Measurement, ProbeRun
 from tfdoctor.model.program import ProgramRun
 from tfdoctor.model.report import Report, status_of
 from tfdoctor.model.snapshot import Snapshot
@@ -62,9 +63,19 @@ def _judge_program(snapshot: Snapshot, results: Results, program: ProgramRun) ->
     if program.crash:
         known = recognise(program.crash, load_matrices(snapshot.policy.matrices), snapshot)
         findings += [explained(finding, program, run) for finding in known if finding.severity is not Severity.INFO]
+        if cause := _cause_of_failure(known, run, snapshot):
+            findings = [replace(each, caused_by=cause) if each.id == FAILED.id else each for each in findings]
     reason = unmeasured(program, run, measured)
     report = report_of(snapshot, findings, [Skip(Area.PROBE, reason, expected=False)] if reason else [])
     return replace(report, measurements=results.measurements, placement=results.placement, probe=run, program=program)
+
+
+def _cause_of_failure(known: list[Finding], run: ProbeRun, snapshot: Snapshot) -> Optional[str]:
+    """The error that the GPU's traceback shows. It is not known to explain a failure on the CPU too."""
+    if {stop.device for stop in run.stops if stop.cause in ("error", "crash")} != {"gpu"}:
+        return None
+    errors = (each.id for each in known if each.severity is Severity.ERROR and not each.caused_by)
+    return next((each for each in errors if each not in snapshot.policy.ignore), None)
 
 
 def _why_not(snapshot: Snapshot, results: Results) -> Iterator[Finding]:
