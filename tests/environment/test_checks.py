@@ -156,3 +156,9 @@ def test_every_version_is_on_one_side_of_every_bound(release, suffix, bound):
 @given(st.text())
 def test_any_text_can_be_asked_about(text):
     assert matches(text, ">=0") == (parse(text) is not None)
+
+
+@pytest.mark.parametrize("version", ["0.8.1.post1", "2.16.0rc0", "2.17.0.dev20240101", "2.8.0+cpu"])
+def test_a_release_that_is_not_final_meets_a_requirement_for_itself(version):
+    assert matches(version, f"=={version}")
+    assert not matches("0.8.0", f"=={version}")

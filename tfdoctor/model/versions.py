@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
 from typing import Optional
@@ -29,6 +30,10 @@ def _specifiers(ranges: str) -> SpecifierSet:
 
 def matches(version: Optional[str], ranges: str) -> bool:
     """Whether a version is within ranges such as ">=2.16,<2.20". An unknown version is within none but ""."""
+    if version and re.search("[a-z]", ranges):  # as ==0.8.1.post1, which the final release is not within
+        with suppress(ValueError):
+            if _specifiers(ranges).contains(Version(version), prereleases=True):
+                return True
     parsed = parse(version)
     return not ranges or (parsed is not None and _specifiers(ranges).contains(parsed))
 
