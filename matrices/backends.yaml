@@ -6,6 +6,15 @@
   title: PyTorch
   packages: [torch]
   followers: [torchvision, torchaudio]
+  held:  # from Requires-Dist in the followers' wheels
+    torch:
+      torchvision: {<0.15.2: <2.0.1, <0.16: <2.1, <0.16.1: <2.1.1, <0.16.2: <2.1.2, <0.17: <2.2, <0.17.1: <2.2.1,
+        <0.17.2: <2.2.2, <0.18: <2.3, <0.18.1: <2.3.1, <0.19: <2.4, <0.19.1: <2.4.1, <0.20: <2.5, <0.20.1: <2.5.1,
+        <0.21: <2.6, <0.22: <2.7, <0.22.1: <2.7.1, <0.23: <2.8, <0.24: <2.9, <0.24.1: <2.9.1, <0.25: <2.10,
+        <0.26: <2.11, <0.27: <2.12, <0.27.1: <2.12.1, <0.28: <2.13, <0.29: <2.14, <0.29.1: <2.14.1}
+      torchaudio: {<2.0.2: <2.0.1, <2.1: <2.1, <2.1.1: <2.1.1, <2.1.2: <2.1.2, <2.2: <2.2, <2.2.1: <2.2.1, <2.2.2: <2.2.2,
+        <2.3: <2.3, <2.3.1: <2.3.1, <2.4: <2.4, <2.4.1: <2.4.1, <2.5: <2.5, <2.5.1: <2.5.1, <2.6: <2.6, <2.7: <2.7,
+        <2.7.1: <2.7.1, <2.8: <2.8, <2.9: <2.9, <2.9.1: <2.9.1, <2.10: <2.10, <2.11: <2.11}
   # The first that fits a platform is the one to install. A wheel's tag admits an older macOS than its MPS runs on.
   recipes:
   - {system: darwin, arch: arm64, macos: '>=15', python: '>=3.9', requirements: [keras>=3.10, torch>=2.6], gpu: MPS}
@@ -82,6 +91,14 @@
   title: JAX
   packages: [jax, jaxlib]
   alone: <0.4.30
+  held:  # from Requires-Dist in the wheels of jax and jax-metal
+    jax: &floors
+      numpy: {<1.24: <0.4.31, <1.25: <0.5, <1.26: <0.6.2, <2: <0.7.2, <2.1: <0.11, <2.2: <0.12}
+      ml-dtypes: {<0.4: <0.4.35, <0.5: <0.6, <0.7: <0.12.2}
+      scipy: {<1.10: <0.4.31, <1.11.1: <0.5, <1.12: <0.6.2, <1.13: <0.7.2, <1.14: <0.10, <1.15: <0.11}
+    jaxlib: *floors
+    jax-metal:
+      jaxlib: {<0.4.22: <0.0.6, <0.4.26: <0.0.7, <0.4.34: <0.1.1}
   # Keras imports SciPy on this backend without requiring it, and JAX 0.12.2 no longer brings it.
   unrequired: {scipy>=1.9: '>=0.12.2'}
   recipes:
@@ -94,9 +111,9 @@
     arch: arm64
     macos: '>=14.4'
     python: '>=3.10,<3.14'
-    requirements: [keras>=3.10, jax==0.5.0, jaxlib==0.5.0, jax-metal==0.1.1]
+    requirements: [keras>=3.10, 'jax>=0.4.34,<0.5.1', 'jaxlib>=0.4.34,<0.5.1', jax-metal==0.1.1]
     gpu: jax-metal
-    note: jax-metal is experimental, lacks many ops, and holds JAX at 0.5.0.
+    note: jax-metal is experimental, lacks many ops, and holds JAX at 0.5.0 or earlier.
   - system: darwin
     arch: x86_64
     python: '>=3.9,<3.14'
@@ -122,7 +139,7 @@
       python: '<3.14'
       macos: '>=14.4'
       arch: arm64
-      remedy: {action: install, requirements: [jax==0.5.0, jaxlib==0.5.0, jax-metal==0.1.1]}
+      remedy: {action: install, requirements: ['jax>=0.4.34,<0.5.1', 'jaxlib>=0.4.34,<0.5.1', jax-metal==0.1.1]}
     - {packages: *too-new, remedy: &without {action: uninstall, names: [jax-metal]}}
     sources: [*abandoned, 'https://github.com/jax-ml/jax/issues/27062']
     verified: 2026-12-29

@@ -86,7 +86,7 @@ def test_a_healthy_mac_gets_no_alarm(snapshot):
         (torch(runtime=TRAINED), {"backend.no-gpu": "warning"}, ""),
         (torch(floatx="float64"), {"backend.float64": "error"}, ""),
         (torch(policy=GPU, variables={"KERAS_TORCH_DEVICE": "cpu"}), {"gpu.missing": "error"}, ""),
-        (jax(others=METAL), {"jax.too-new-for-metal": "error"}, "jax==0.5.0 jax-metal==0.1.1 jaxlib==0.5.0"),
+        (jax(others=METAL), {"jax.too-new-for-metal": "error"}, "'jax>=0.4.34,<0.5.1' jax-metal==0.1.1"),
         (jax(others=METAL, python="3.14.0"), {"jax.too-new-for-metal": "error"}, "uninstall --yes jax-metal"),
         (jax("0.5.0", METAL, macos="14.2"), {"jax.metal-mismatch": "warning"}, "uninstall --yes jax-metal"),
         (jax("0.4.35", {"jax-metal": "0.1.0"}), {"jax.metal-mismatch": "warning"}, ""),
@@ -236,7 +236,7 @@ def test_other_files_are_still_tensorflows(pins, lines):
         ("keras==3.4.1 jax[cuda12]==0.4.30", {"policy": Policy()}, "jax==0.4.30"),
         ("keras==3.3.3 jax[cuda12]==0.4.28", {"policy": Policy()}, "jax==0.4.28 jaxlib==0.4.28"),
         ("keras jax[cuda12]", {"policy": Policy()}, "jax scipy>=1.9"),
-        ("keras jax", {}, "jax-metal==0.1.1 jax==0.5.0 jaxlib==0.5.0"),
+        ("keras jax", {}, "jax-metal==0.1.1 jax>=0.4.34,<0.5.1 jaxlib>=0.4.34,<0.5.1"),
     ],
 )
 def test_a_plan_keeps_the_files_releases_if_it_can_and_leaves_none_behind(pins, lines, options, on_the_mac):

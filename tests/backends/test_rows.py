@@ -31,7 +31,7 @@ def test_the_torch_to_install_is_one_whose_mps_runs_on_that_macos(macos, torch):
 def test_jax_metal_is_installed_only_on_request_and_where_it_can_be():
     jax = backends()["jax"]
     assert not jax.recipe(mac()).gpu
-    assert {"jax==0.5.0", "jax-metal==0.1.1"} < set(jax.recipe(mac(), gpu=True).requirements)
+    assert {"jax>=0.4.34,<0.5.1", "jax-metal==0.1.1"} < set(jax.recipe(mac(), gpu=True).requirements)
     assert jax.recipe(mac(python="3.14"), gpu=True) is jax.recipe(mac(macos="14.2"), gpu=True) is None
 
 

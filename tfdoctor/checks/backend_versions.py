@@ -15,11 +15,11 @@ from tfdoctor.model.findings import Area, Finding, Kind, Severity
 from tfdoctor.model.machine import Platform
 from tfdoctor.model.phrases import listed
 from tfdoctor.model.pins import Pin
-from tfdoctor.model.ranges import Need, exact, exactly, needs, overlap
+from tfdoctor.model.ranges import Need, exactly, needs, overlap
 from tfdoctor.model.remedies import Install, MarkLines, NewEnvironment, Remedy
 from tfdoctor.model.runtime import Runtime
 from tfdoctor.model.snapshot import Snapshot
-from tfdoctor.model.versions import matches, parse, span
+from tfdoctor.model.versions import matches, parse, sort_key, span
 
 _NEVER_IMPORTED = ("setuptools", "wheel")
 
@@ -54,9 +54,10 @@ def ruling_out(recipe: Recipe, snapshot: Snapshot) -> Optional[Pin]:
     row, wanted = row_of(snapshot), dict(needs(recipe.requirements, snapshot.platform))
     if snapshot.copies(*row.plugins) or not wanted.keys() & set(row.plugins):
         return None
-    held = {name: version for name in row.packages if (version := exact(wanted.get(name, "")))}
-    own = (pin for pin in snapshot.pinned.stack if pin.name in held)
-    return next((pin for pin in own if not overlap(pin.ranges, f"<={held[pin.name]}")), None)
+    offered = (release.version for release in row.releases(row.packages[0]))
+    newest = max((each for each in offered if matches(each, wanted[row.packages[0]])), key=sort_key)
+    own = (pin for pin in snapshot.pinned.stack if pin.name in row.packages)
+    return next((pin for pin in own if not overlap(pin.ranges, f"<={newest}")), None)
 
 
 def installing(snapshot: Snapshot) -> Optional[Remedy]:

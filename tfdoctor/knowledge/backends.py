@@ -83,6 +83,8 @@ class BackendRow(Frozen, frozen=True, forbid_unknown_fields=True):
     """If it needs one to reach a Mac's GPU. The first is the one that `recipes` and `wheels` know."""
     followers: tuple[str, ...] = ()
     """Those that are built for exactly one release of the first package, and so must move with it."""
+    held: dict[str, dict[str, dict[str, str]]] = {}
+    """For one of its packages, and another: a file that keeps the other under one limit keeps this under a second."""
     alone: str = "<0"
     """The releases of the first package that bring the others only through an extra."""
     unrequired: dict[str, str] = {}

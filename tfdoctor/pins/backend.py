@@ -13,6 +13,7 @@ from tfdoctor.model.backend import BackendChoice
 from tfdoctor.model.machine import Platform
 from tfdoctor.model.packages import PLUGINS, TENSORFLOW, Package, Packages
 from tfdoctor.model.pins import Pin, PinOutcome, Pins
+from tfdoctor.model.ranges import Need
 from tfdoctor.model.snapshot import Snapshot
 from tfdoctor.model.versions import matches, minor, sort_key
 from tfdoctor.pins.form import Entry, PinFile
@@ -53,7 +54,7 @@ def on_backend(
 ) -> Snapshot:
     """`macs` are those that the file may be meant for, likeliest first. The first that it installs on is taken."""
     row = backends()[choice.name]
-    tried = [(platform, demands, list(_stack(row, demands, platform))) for platform, demands in macs]
+    tried = [(platform, demands, list(_stack(row, demands, platform, snapshot))) for platform, demands in macs]
     platform, demands, stack = min(tried, key=lambda each: sum(pin.outcome == "no-wheel" for pin in each[2]))
     assert isinstance(snapshot.pins, Pins)
     pins = Pins(
@@ -87,25 +88,39 @@ def _packages(
     return Packages(tuple(items), complete=False)
 
 
-def _stack(row: BackendRow, demands: Demands, platform: Platform) -> Iterator[Pin]:
+def _held(row: BackendRow, name: str, demands: Demands, brought: Sequence[Need]) -> Iterator[str]:
+    """The limits that an installer keeps a package under, for the sake of the others."""
+    for other, limits in row.held.get(name, {}).items():
+        asked = (*demands.ranges(other), *(need.ranges for need in brought if need.name == other))
+        yield from (own for theirs, own in limits.items() if not ranges.overlap(*asked, theirs.replace("<", ">=")))
+
+
+def _stack(row: BackendRow, demands: Demands, platform: Platform, on_tensorflow: Snapshot) -> Iterator[Pin]:
     """A backend's own packages are released together, so one that the file leaves open goes with another."""
+    brought = [need for each in on_tensorflow.copies(*TENSORFLOWS) for need in ranges.needs(each.requires, platform)]
+
+    def pinned(entry: Entry, implied: Sequence[str] = ()) -> Pin:
+        pin = _pin(row, entry, demands, platform, implied, list(_held(row, entry.name, demands, brought)))
+        brought.append(Need(pin.name, ranges.exactly(pin.version)))
+        return pin
+
     own = next(filter(None, map(demands.wanted.get, (*row.packages, *row.plugins))), None)
     limited = next((name for name in row.packages if demands.ranges(name)), None)
-    ceiling = _pin(row, demands.wanted[limited], demands, platform).version if limited in demands.wanted else ""
+    ceiling = pinned(demands.wanted[limited]).version if limited in demands.wanted else ""
     alone = own and own.name == row.packages[0] and not own.extras and matches(ceiling, row.alone)
-    brought = row.packages[:1] if alone and not demands.wanted.keys() & set(row.plugins) else row.packages
+    together = row.packages[:1] if alone and not demands.wanted.keys() & set(row.plugins) else row.packages
     for name in ("keras", *row.packages, *row.plugins[:1]):
         entry = demands.wanted.get(name)
-        if name in row.packages and own and (entry or name in brought) and not demands.ranges(name):
+        if name in row.packages and own and (entry or name in together) and not demands.ranges(name):
             entry = entry or Entry(name, place=own.place, origin=own.origin)
-            yield _pin(row, entry, demands, platform, [f"<={sort_key(ceiling)}"] if ceiling else [])
+            yield pinned(entry, [f"<={sort_key(ceiling)}"] if ceiling else [])
         elif entry:
-            yield _pin(row, entry, demands, platform)
+            yield pinned(entry)
     for name in row.followers:
         if name in demands.wanted and "+" in (demands.version(name) or ""):
-            yield _pin(row, demands.wanted[name], demands, platform)
+            yield pinned(demands.wanted[name])
     for name in filter(is_cuda, demands.wanted):
-        yield replace(_pin(row, demands.wanted[name], demands, platform), outcome="no-wheel")
+        yield replace(pinned(demands.wanted[name]), outcome="no-wheel")
 
 
 def _in_range(row: BackendRow, name: str, limits: Sequence[str]) -> list[Release]:
@@ -116,13 +131,16 @@ def _foreign_extras(entry: Entry) -> tuple[str, ...]:
     return tuple(sorted(extra for extra in entry.extras if extra.startswith(EXTRAS_NOT_FOR_MACS)))
 
 
-def _pin(row: BackendRow, entry: Entry, demands: Demands, platform: Platform, implied: Sequence[str] = ()) -> Pin:
+def _pin(
+    row: BackendRow, entry: Entry, demands: Demands, platform: Platform, implied: Sequence[str], held: Sequence[str]
+) -> Pin:
     limits, version = demands.ranges(entry.name), demands.version(entry.name) or ""
     listed = _in_range(row, entry.name, (*limits, *implied))
     fitting = [release.version for release in listed if release.installs_on(platform)]
     outcome = _outcome(entry, version, bool(listed), bool(fitting), platform)
     if fitting and outcome in ("pinned", "newest"):
-        version = version or max(fitting, key=sort_key)
+        under = [each for each in fitting if all(ranges.admits(limit, each) for limit in held)]
+        version = version or max(under or fitting, key=sort_key)
     place = next((limit.place for limit in demands.limits(entry.name)), entry.place)
     in_range = tuple(dict.fromkeys(release.version for release in listed))
     return Pin(entry.name, outcome, ",".join(limits), version, place, _foreign_extras(entry), in_range)
