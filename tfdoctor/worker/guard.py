@@ -209,7 +209,8 @@ def divert(owner: Any, name: str, parameter: str, action: str, position: int = 0
             named[parameter] = place(named[parameter], action, always=always)
         return call(*given, **named)
 
-    wrap(owner, name, placed)
+    if hasattr(owner, name):  # releases drop functions, as PyTorch 2.16 does torch.jit.load
+        wrap(owner, name, placed)
 
 
 def of_mode(mode: str) -> str:
