@@ -179,6 +179,31 @@ def test_a_tie_is_named_wherever_the_error_comes(environment, line, tie):
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("backend", ["jax", "torch"])
+def test_taking_a_tensors_numpy_is_a_tie_unless_the_program_is_that_backends(backend):
+    text = TRAIN.replace("model.compile", "model(x[:1]).numpy()\nmodel.compile")
+    _, table = table_of(text, "--backend", backend, environment=backend_environment(backend))
+    assert [tie.partition(", in place")[0] for tie in ties(table)] == ["train.py, line 7: .numpy()"]
+    _, table = table_of(f"{text}import {backend}", "--backend", backend, environment=backend_environment(backend))
+    assert [each["state"] for each in table["backends"]] == ["failed"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("backend", "count"), [("jax", 1), ("torch", 0)])
+def test_a_utility_that_the_backend_has_is_no_tie(backend, count):
+    text = f"{TRAIN}keras.utils.split_dataset((x, x), 0.5)"
+    _, table = table_of(text, "--backend", backend, environment=backend_environment(backend))
+    assert [(each["state"], len(each["ties"])) for each in table["backends"]] == [("measured", count)]
+
+
+@pytest.mark.full
+def test_a_release_that_lacks_a_guarded_function_still_runs():
+    write(".", {"cv2.py": "def imread(filename): ...\ndef imwrite(filename, image): ..."})
+    result, table = table_of(f"import cv2\n{TRAIN}", "--backend", "jax", environment=backend_environment("jax"))
+    assert (result.code, verdicts(table)) == (0, {"jax cpu": "reference"})
+
+
+@pytest.mark.full
 def test_a_program_written_for_jax_is_not_called_broken():
     layer = "layers.Lambda(lambda x: __import__('jax').nn.relu(x)), "
     text = TRAIN.replace('"tensorflow"', '"jax"').replace("(16,)), ", f"(16,)), {layer}")

@@ -13,7 +13,7 @@ TIED = Kind(
     Area.PROBE,
     Severity.WARNING,
     "The model or program is tied to TensorFlow",
-    "It cannot run on another backend as it stands, so those were not measured.",
+    "It was not measured on the backends where it fails.",
     "Use `import keras` for `tf.keras`, `keras.ops` for TensorFlow's ops, and `fit` for a `GradientTape`. Text and "
     "lookup layers can move from the model to a `tf.data` input, which feeds any backend if TensorFlow is installed. "
     "Keras's dataset utilities need it installed too. In a dataset's `map`, call preprocessing layers one by one, not "

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import importlib
 import itertools
 import pickle
@@ -11,7 +10,7 @@ from typing import IO, Any, Sequence
 
 import numpy as np
 
-from . import backends, guard, program, source, synthetic, takeover, unrun
+from . import backends, guard, program, source, synthetic, takeover, ties, unrun
 from .backends import Backend
 from .channel import announce
 from .training import Training, two_updates
@@ -101,10 +100,7 @@ class Ported(Training):
     def _read(self) -> dict[str, Any]:
         """What the program's text says, as `calls.Reading` has it."""
         chosen = [(where, value) for where, name, value in source.settings(self._path) if name == "KERAS_BACKEND"]
-        nodes = [node for _, tree in source.trees(self._path) for node in ast.walk(tree)]
-        imported = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
-        imported += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-        named = {*(each.partition(".")[0] for each in imported), *(value for where, value in chosen if where)}
+        named = {*ties.imported_by(self._path), *(value for where, value in chosen if where)}
         return {
             "ties": unrun.ties_of(self._work, self._path, self._keras),
             "sets_backend": [each for each in chosen if each[0]],

@@ -26,6 +26,7 @@ _ABSENT = re.compile(r"No module named '(tensorflow|tf_keras)|requires (the )?Te
 _BLAMED = re.compile(r"tensorflow|\btf\.|(train|test|predict)_step\(\)|dtype.*\b(str|object)|\bstr\w* dtype", re.I)
 # What JAX and PyTorch say when one of TensorFlow's ops, whose frames it hides, takes their tensor for an array.
 _CONVERTED = re.compile(r"__array__\(\) was called on|Can't call numpy\(\) on Tensor|type tensor to numpy")
+_NO_NUMPY = re.compile(r"Can't call numpy\(\) on|type tensor to numpy|(ArrayImpl|Tracer).* no attribute '?numpy")
 _SYMBOLIC = re.compile(r"symbolic tf\.Tensor|SymbolicTensor")
 _NESTED_FRAME = re.compile(r'File "(.+)", line (\d+)')  # AutoGraph has the true lines only in its message
 # Where TensorFlow is installed, these serve a model on any backend.
@@ -116,7 +117,31 @@ def _lines(path: str, error: BaseException) -> list[str]:
     if _SYMBOLIC.search(said) and any(map(_ends_in_keras, chain)):
         in_step = [use for use in found if use.in_step and is_an_op(use)]
         return worded([*in_step, *_last_own_calls(frames, said, path, _IN_A_GRAPH, found)], path)
-    return worded(_in_the_way(found, passed, said), path)
+    converting = _numpy_calls(passed, path) if _NO_NUMPY.search(said) else []
+    return worded(converting or _in_the_way(found, passed, said), path)
+
+
+def _numpy_calls(passed: list[tuple[str, int]], path: str) -> list[Use]:
+    """The `.numpy()` at which it failed, unless the program is PyTorch's or JAX's own."""
+    file, line = next((each for each in reversed(passed) if is_own(each[0])), (path, 0))
+    calls = [node for node in _nodes(file, path) if isinstance(node, ast.Call) and line in _span(node)]
+    if any(getattr(node.func, "attr", "") == "numpy" for node in calls) and not {"torch", "jax"} & imported_by(path):
+        return [Use(file, line, ".numpy(), in place of which keras.ops.convert_to_numpy works on any backend")]
+    return []
+
+
+def _nodes(file: str, path: str) -> list[ast.AST]:
+    """`file` is as a traceback has it: a module, or a cell of the notebook at `path`."""
+    trees = [tree for name, tree in source.trees(file if os.path.isfile(file) else path) if name == file]
+    return [node for tree in trees for node in ast.walk(tree)]
+
+
+def imported_by(path: str) -> set[str]:
+    """The packages, without their modules."""
+    nodes = [node for _, tree in source.trees(path) for node in ast.walk(tree)]
+    names = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
+    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    return {each.partition(".")[0] for each in names}
 
 
 def worded(found: list[Use], path: str) -> list[str]:
@@ -148,8 +173,7 @@ def _last_own_calls(frames: list[tuple[Any, int]], said: str, path: str, why: st
     if not (own := [each for each in places if is_own(each[0])]):
         return []
     file, line = own[-1]
-    trees = [tree for name, tree in source.trees(file if os.path.isfile(file) else path) if name == file]
-    nodes = [node for tree in trees for node in ast.walk(tree)]
+    nodes = _nodes(file, path)
     imports = any(isinstance(node, (ast.Import, ast.ImportFrom)) and node.lineno == line for node in nodes)
     called = [dotted(node.func) for node in nodes if isinstance(node, ast.Call) and node.lineno == line]
     called = [

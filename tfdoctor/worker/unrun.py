@@ -12,7 +12,7 @@ import traceback
 from types import FrameType
 from typing import Any, Iterable, Iterator
 
-from . import source, ties
+from . import backends, source, ties
 from .patching import is_own
 from .takeover import Work
 
@@ -145,10 +145,14 @@ class _Reader:
             if isinstance(node, ast.Call) and not any(each.arg == "format" for each in node.keywords):
                 called = ties.dotted(node.func)
                 exports = called.endswith(".export") and called[: -len(".export")] in self._models
-                if (_KERAS_NEEDS_IT.search(called) and not self._is_defined(called)) or (
-                    exports and len(node.args) < 2
-                ):
+                if self._is_a_utility_on_it(called) or (exports and len(node.args) < 2):
                     yield ties.Use(file, node.lineno, called + ties.NEEDS_IT)
+
+    def _is_a_utility_on_it(self, called: str) -> bool:
+        module = self._keras.utils.split_dataset.__module__
+        if called.endswith("split_dataset") and hasattr(sys.modules[module], f"_split_dataset_{backends.name}"):
+            return False
+        return bool(_KERAS_NEEDS_IT.search(called)) and not self._is_defined(called)
 
     def _is_defined(self, name: str) -> bool:
         return any(getattr(node, "name", "") == name.rpartition(".")[2] for node in self._reached)
