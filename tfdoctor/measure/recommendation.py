@@ -85,7 +85,8 @@ def _lead(chosen: Choice, rival: Optional[Choice], times: dict[Choice, Times]) -
         return f"It is {gain:.1f}× as fast as {name}, {'its best' if rival[0] == _HOME != chosen[0] else 'the next'}."
     if max(gain, 1 / gain) < LEVEL:
         return f"{name} is about as fast."
-    return f"{name} seems {1 / gain:.1f}× as fast, but the timings are too noisy to tell."
+    seeming = f"It seems {gain:.1f}× as fast as {name}" if gain > 1 else f"{name} seems {1 / gain:.1f}× as fast"
+    return f"{seeming}, but the timings are too noisy to tell."
 
 
 def _exceptions(chosen: Times, rows: Sequence[Row]) -> Iterator[str]:
