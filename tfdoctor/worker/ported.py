@@ -99,11 +99,12 @@ class Ported(Training):
 
     def _read(self) -> dict[str, Any]:
         """What the program's text says, as `calls.Reading` has it."""
-        chosen = [(where, value) for where, name, value in source.settings(self._path) if name == "KERAS_BACKEND"]
-        named = {*ties.imported_by(self._path), *(value for where, value in chosen if where)}
+        settings = source.settings(self._path)
+        chosen = [(where, value) for where, name, value in settings if where and name == "KERAS_BACKEND"]
+        named = {*ties.imported_by(self._path), *(value for _, value in chosen)}
         return {
             "ties": unrun.ties_of(self._work, self._path, self._keras),
-            "sets_backend": [each for each in chosen if each[0]],
+            "sets_backend": chosen,
             "native": backends.name in named,
         }
 

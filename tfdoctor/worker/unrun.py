@@ -48,6 +48,10 @@ def _takes_tensorboardx(keras: Any) -> bool:
     return hasattr(sys.modules[keras.callbacks.TensorBoard.__module__], "tensorboardx")
 
 
+def _splits_without_it(keras: Any) -> bool:
+    return hasattr(sys.modules[keras.utils.split_dataset.__module__], f"_split_dataset_{backends.name}")
+
+
 def _lacks_a_writer(keras: Any) -> bool:
     return not (_has("tensorflow") or (_takes_tensorboardx(keras) and _has("tensorboardX")))
 
@@ -149,8 +153,7 @@ class _Reader:
                     yield ties.Use(file, node.lineno, called + ties.NEEDS_IT)
 
     def _is_a_utility_on_it(self, called: str) -> bool:
-        module = self._keras.utils.split_dataset.__module__
-        if called.endswith("split_dataset") and hasattr(sys.modules[module], f"_split_dataset_{backends.name}"):
+        if called.endswith("split_dataset") and _splits_without_it(self._keras):
             return False
         return bool(_KERAS_NEEDS_IT.search(called)) and not self._is_defined(called)
 
