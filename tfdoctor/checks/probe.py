@@ -7,7 +7,7 @@ from typing import Optional
 from tfdoctor.knowledge.backends import title
 from tfdoctor.knowledge.workarounds import code_for, named
 from tfdoctor.model.findings import Area, Finding, Kind, Severity
-from tfdoctor.model.measurements import GpuCheck, Placement, ProbeRun, Sustained
+from tfdoctor.model.measurements import FAILURES, GpuCheck, Placement, ProbeRun, Sustained
 from tfdoctor.model.phrases import known_as, listed
 
 CANNOT_START = Kind(
@@ -160,7 +160,7 @@ def _fallen_back(checks: dict[str, GpuCheck]) -> Iterator[Finding]:
 
 def _stops(run: ProbeRun) -> Iterator[Finding]:
     for kind, causes, what in (
-        (FAILED, ("error", "crash"), "failed"),
+        (FAILED, FAILURES, "failed"),
         (TIMEOUT, ("timeout",), "passed the timeout"),
         (MEMORY, ("memory",), "ran short of memory"),
     ):

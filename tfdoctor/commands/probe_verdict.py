@@ -16,7 +16,7 @@ from tfdoctor.measure.request import Request
 from tfdoctor.measure.run import Results
 from tfdoctor.measure.workers import stop_of
 from tfdoctor.model.findings import Area, Finding, Severity, Skip
-from tfdoctor.model.measurements import Measurement, ProbeRun
+from tfdoctor.model.measurements import FAILURES, Measurement, ProbeRun
 from tfdoctor.model.program import ProgramRun
 from tfdoctor.model.report import Report, status_of
 from tfdoctor.model.snapshot import Snapshot
@@ -72,7 +72,7 @@ def _judge_program(snapshot: Snapshot, results: Results, program: ProgramRun) ->
 
 def _cause_of_failure(known: list[Finding], run: ProbeRun, snapshot: Snapshot) -> Optional[str]:
     """The error that the GPU's traceback shows. It is not known to explain a failure on the CPU too."""
-    if {stop.device for stop in run.stops if stop.cause in ("error", "crash")} != {"gpu"}:
+    if {stop.device for stop in run.stops if stop.cause in FAILURES} != {"gpu"}:
         return None
     errors = (each.id for each in known if each.severity is Severity.ERROR and not each.caused_by)
     return next((each for each in errors if each not in snapshot.policy.ignore), None)

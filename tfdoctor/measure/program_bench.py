@@ -11,7 +11,7 @@ from tfdoctor.measure.bench import Bench
 from tfdoctor.measure.program_calls import Aftermath, FirstStep, Observe, Observed, Start, Started, Steps
 from tfdoctor.measure.workers import Workers, stop_of
 from tfdoctor.measure.workloads import Workload
-from tfdoctor.model.measurements import Device, GpuCheck, Mode, Size
+from tfdoctor.model.measurements import FAILURES, Device, GpuCheck, Mode, Size
 from tfdoctor.model.progress import Progress
 
 _BATCHES = 2
@@ -95,7 +95,7 @@ class ProgramBench(Bench):
 def crash_of(stopped: Stopped) -> str:
     """The program's traceback, or the last words of a worker that died while it ran the program."""
     outcome, stop = stopped.outcome, stop_of(stopped)
-    if stop.cause not in ("error", "crash"):
+    if stop.cause not in FAILURES:
         return ""
     if outcome.error.startswith("Crashed: SystemExit"):  # it has said why, before the worker's own traceback
         said = outcome.output.rpartition("Traceback (most recent call last)")[0].splitlines()[-_LAST_WORDS:]

@@ -29,7 +29,7 @@ from tfdoctor.measure.snippets import for_each_device, snippet
 from tfdoctor.measure.workers import Workers, stop_of
 from tfdoctor.measure.workloads import Workload
 from tfdoctor.measure.yardstick import SEEDS, Yardstick
-from tfdoctor.model.measurements import Device, GpuCheck, Placement, ProbeRun, Size, Stop
+from tfdoctor.model.measurements import FAILURES, Device, GpuCheck, Placement, ProbeRun, Size, Stop
 from tfdoctor.model.program import INPUT_BOUND, Goal, ProgramRun, Speedup
 from tfdoctor.model.progress import Progress
 
@@ -268,7 +268,7 @@ class _Probe:
     def _stops(self, crashes: dict[str, str]) -> tuple[Stop, ...]:
         stops = [stop_of(each, self._bench.workload.name) for each in self._stopped.values()]
         stops = [replace(each, detail=last_words(crashes[each.device] or each.detail)) for each in stops]
-        return tuple(stop for stop in stops if stop.cause not in ("error", "crash") or self._is_a_failure(stop))
+        return tuple(stop for stop in stops if stop.cause not in FAILURES or self._is_a_failure(stop))
 
     def _last_line(self) -> str:
         """At which the program was ended while it loaded."""

@@ -16,6 +16,8 @@ Advice = Literal["cpu", "gpu", "either", "depends", "inconclusive"]
 Axis = Literal["batch_size", "image_size"]
 MARGIN = 1.12
 """A smaller difference in speed names no winner."""
+FAILURES = ("error", "crash")
+"""The causes of a `Stop` that are not a limit on time or memory."""
 TOO_LONG = "too long for the time budget"
 """In `ProbeRun.left_out`, the reason for a workload that the probe did not come to."""
 
